@@ -1,0 +1,1 @@
+"""Protocols, the runner, scores and statistics."""

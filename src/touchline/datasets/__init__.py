@@ -1,0 +1,1 @@
+"""Readers and downloads. Every dataset quirk lives here."""

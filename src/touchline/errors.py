@@ -1,0 +1,16 @@
+"""The error that a user can fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that names the input and the cause."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """An error for a name that is not one of `known`, with the near matches or else all of them."""
+    names = sorted(known)
+    if near := get_close_matches(str(name), names):
+        return InputError(f"unknown {kind} {name!r}; did you mean {' or '.join(near)}?")
+    return InputError(f"unknown {kind} {name!r}; choose from: {', '.join(names) or '(none)'}")

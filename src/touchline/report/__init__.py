@@ -1,0 +1,1 @@
+"""What the notebooks show, and the site made from them."""

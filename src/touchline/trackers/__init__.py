@@ -1,0 +1,1 @@
+"""Features, one correlation core, and a short file per method."""

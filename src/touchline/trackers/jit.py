@@ -1,0 +1,44 @@
+"""The decorator for compiled kernels."""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Everything but the assumption that no value is NaN or infinite.
+FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function with numba: cached on disk, without the GIL, with NumPy's division."""
+    # numba's cache notices edits to a kernel's own file only. Its file name comes from the
+    # qualified name, so that name also carries a digest of the files that the kernel can call.
+    function.__qualname__ += "_" + _imported_kernels_digest(function.__module__)
+    compile_ = numba.njit(cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy")
+    return cast(Function, compile_(function))
+
+
+@cache
+def _imported_kernels_digest(module: str) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(_imported_modules(module, set()) - {module}):
+        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
+    return digest.hexdigest()[:8]
+
+
+def _imported_modules(module: str, found: set[str]) -> set[str]:
+    """The modules with compiled code that `module` imports, directly or not."""
+    found.add(module)
+    for value in vars(sys.modules[module]).values():
+        name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+        is_new = isinstance(name, str) and name.startswith("touchline.") and name not in found
+        if is_new and {"kernel", "numba"} & vars(sys.modules[str(name)]).keys():
+            _imported_modules(str(name), found)
+    return found

@@ -1,0 +1,61 @@
+"""Trackers by name. Each is imported only when asked for, so that none pays for another's libraries."""
+
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from touchline.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from touchline.trackers.base import Group, Tracker
+
+TRACKERS = {
+    "general": "touchline.trackers.general:General",
+    "soccer": "touchline.trackers.soccer:Soccer",
+    "kcf": "touchline.trackers.kcf:Kcf",
+    "sa": "touchline.trackers.sa:Sa",
+    "sa-kcf": "touchline.trackers.sa_kcf:SaKcf",
+    "blur-kcf": "touchline.trackers.blur_kcf:BlurKcf",
+    "fpga-kcf": "touchline.trackers.fpga_kcf:FpgaKcf",
+    "player-aware": "touchline.trackers.player_aware:PlayerAware",
+    "opencv-kcf": "touchline.trackers.opencv:Kcf",
+    "opencv-csrt": "touchline.trackers.opencv:Csrt",
+    "opencv-mosse": "touchline.trackers.opencv:Mosse",
+    "opencv-medianflow": "touchline.trackers.opencv:MedianFlow",
+    "opencv-nanotrack": "touchline.trackers.opencv:NanoTrack",
+    "opencv-vittrack": "touchline.trackers.opencv:VitTrack",
+    "got10k": "touchline.trackers.adapters:Got10k",
+}
+
+
+def import_path(name: str) -> str:
+    """The `module:Class` behind a tracker's name. A user's own import path stands for itself."""
+    if ":" not in name and name not in TRACKERS:
+        raise unknown("tracker", name, TRACKERS)
+    return TRACKERS.get(name, name)
+
+
+def load(name: str) -> Any:
+    module, _, attribute = import_path(name).partition(":")
+    try:
+        return getattr(import_module(module), attribute)
+    except (ImportError, AttributeError) as error:
+        hint = "; install the package with its [deep] extra" if "'torch" in str(error) else ""
+        raise InputError(f"cannot load tracker {name!r}: {error}{hint}") from error
+
+
+def create(name: str, /, **settings: Any) -> "Tracker":
+    """A tracker by name or `module:Class`. Keyword arguments override its settings."""
+    from touchline.trackers.adapters import External
+    from touchline.trackers.base import Tracker
+    from touchline.trackers.settings import check_settings
+
+    factory = load(name)
+    check_settings(name, factory, settings)
+    tracker = factory(**settings)
+    return tracker if isinstance(tracker, Tracker) else External(tracker)
+
+
+def create_group(name: str, /, **settings: Any) -> "Group":
+    """A group that follows several targets with one kind of tracker, sharing work where it can."""
+    return create(name, **settings).group(partial(create, name, **settings))
