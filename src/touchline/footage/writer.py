@@ -1,0 +1,98 @@
+"""Write H.264 video that plays in a browser."""
+
+from contextlib import ExitStack
+from fractions import Fraction
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
+
+from touchline.files import atomic
+
+NTSC_DENOMINATOR = 1001
+BT709_MATRIX = 1  # AVCOL_SPC_BT709
+CONTAINERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska"}
+
+
+class VideoWriter:
+    """Encodes frames of one size; the file appears when the `with` block ends without error.
+
+    The same frames give the same bytes. An odd width or height is padded by one pixel, which 4:2:0
+    colour needs. `quality` is x264's constant rate factor: 0 is lossless and 23 its default.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        fps: float,
+        size: tuple[int, int],
+        *,
+        quality: int = 20,
+        preset: str = "veryfast",
+    ) -> None:
+        self.path = Path(path)
+        self.size = size
+        self._rate = Fraction(fps).limit_denominator(NTSC_DENOMINATOR)
+        self._options = {"crf": str(quality), "preset": preset}
+        self._reformatter = VideoReformatter()
+        self._written = 0
+
+    def __enter__(self) -> Self:
+        kind = CONTAINERS.get(self.path.suffix.lower(), "mp4")
+        options = {"fflags": "+bitexact"}
+        if kind != "matroska":
+            options["movflags"] = "+faststart"
+        with ExitStack() as stack:
+            temporary = stack.enter_context(atomic(self.path))
+            self._container = stack.enter_context(
+                av.open(temporary.absolute(), "w", format=kind, container_options=options)
+            )
+            self._stream = self._add_stream()
+            self._stack = stack.pop_all()
+        return self
+
+    def _add_stream(self) -> av.VideoStream:
+        stream = self._container.add_stream("libx264", rate=self._rate, options=self._options)
+        assert isinstance(stream, av.VideoStream)
+        stream.width, stream.height = (side + side % 2 for side in self.size)
+        stream.pix_fmt = "yuv420p"
+        stream.thread_count = 1  # x264's output depends on its thread count
+        stream.colorspace = BT709_MATRIX
+        stream.color_range = ColorRange.MPEG
+        stream.color_primaries = ColorPrimaries.BT709
+        stream.color_trc = ColorTrc.BT709
+        return stream
+
+    def write(self, frame: np.ndarray) -> None:
+        """Append a uint8 BGR frame."""
+        width, height = self.size
+        if frame.shape != (height, width, 3):
+            raise ValueError(f"expected a {width} x {height} BGR frame, got shape {frame.shape}")
+        if width % 2 or height % 2:
+            frame = cv2.copyMakeBorder(frame, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
+        picture = self._reformatter.reformat(
+            av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(frame), format="bgr24"),
+            format="yuv420p",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            threads=1,
+        )
+        picture.pts = self._written
+        self._written += 1
+        self._container.mux(self._stream.encode(picture))
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if error is not None:
+            self._stack.__exit__(kind, error, traceback)
+            return
+        with self._stack:
+            self._container.mux(self._stream.encode(None))
