@@ -222,6 +222,18 @@ def test_written_colours_come_back(tmp_path):
     assert cv2.absdiff(frame, kit).max() <= 4
 
 
+@pytest.mark.parametrize("pix_fmt", ["yuv420p", "yuv422p10le"])
+def test_decoded_frames_are_written_without_a_change_of_colour(tmp_path, pix_fmt):
+    kit = np.full((HEIGHT, WIDTH, 3), (30, 200, 60), np.uint8)
+    source = open_frames(encode(tmp_path / "source.mkv", [kit] * 9, pix_fmt=pix_fmt))
+    with VideoWriter(tmp_path / "clip.mp4", 25, source.size) as writer:
+        for _, frame in source.timed(0.2):
+            writer.write(frame)
+    clip = open_frames(tmp_path / "clip.mp4")
+    assert (clip.count, clip.fps) == (4, 25)
+    assert cv2.absdiff(next(clip.read(3)), kit).max() <= 6
+
+
 def test_a_failed_write_keeps_the_old_file(tmp_path):
     path = tmp_path / "overlay.mp4"
     path.write_text("old")

@@ -9,12 +9,14 @@ from typing import Self
 import av
 import cv2
 import numpy as np
+from av.video.frame import PictureType
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
 
 from touchline.files import atomic
 
 NTSC_DENOMINATOR = 1001
-BT709_MATRIX = 1  # AVCOL_SPC_BT709
+QUALITY, PRESET = 20, "veryfast"
+COLOUR_TAGS = ("colorspace", "color_range", "color_primaries", "color_trc")
 CONTAINERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska"}
 
 
@@ -31,8 +33,8 @@ class VideoWriter:
         fps: float,
         size: tuple[int, int],
         *,
-        quality: int = 20,
-        preset: str = "veryfast",
+        quality: int = QUALITY,
+        preset: str = PRESET,
     ) -> None:
         self.path = Path(path)
         self.size = size
@@ -61,14 +63,26 @@ class VideoWriter:
         stream.width, stream.height = (side + side % 2 for side in self.size)
         stream.pix_fmt = "yuv420p"
         stream.thread_count = 1  # x264's output depends on its thread count
-        stream.colorspace = BT709_MATRIX
-        stream.color_range = ColorRange.MPEG
-        stream.color_primaries = ColorPrimaries.BT709
-        stream.color_trc = ColorTrc.BT709
         return stream
 
-    def write(self, frame: np.ndarray) -> None:
-        """Append a uint8 BGR frame."""
+    def write(self, frame: np.ndarray | av.VideoFrame) -> None:
+        """Append a uint8 BGR array, or a decoded frame, which is faster. Keep to one kind in a file."""
+        if isinstance(frame, av.VideoFrame) and not self._is_encodable(frame):
+            frame = frame.to_ndarray(format="bgr24", threads=1)
+        picture = frame if isinstance(frame, av.VideoFrame) else self._from_bgr(frame)
+        if not self._written:
+            for tag in COLOUR_TAGS:
+                setattr(self._stream, tag, getattr(picture, tag))
+        picture.pts, picture.time_base = self._written, 1 / self._rate
+        picture.pict_type = PictureType.NONE  # or x264 copies the source's choice of key frames
+        self._written += 1
+        self._container.mux(self._stream.encode(picture))
+
+    def _is_encodable(self, frame: av.VideoFrame) -> bool:
+        even = frame.width % 2 == frame.height % 2 == 0
+        return even and frame.format.name == "yuv420p" and (frame.width, frame.height) == self.size
+
+    def _from_bgr(self, frame: np.ndarray) -> av.VideoFrame:
         width, height = self.size
         if frame.shape != (height, width, 3):
             raise ValueError(f"expected a {width} x {height} BGR frame, got shape {frame.shape}")
@@ -81,9 +95,8 @@ class VideoWriter:
             dst_color_range=ColorRange.MPEG,
             threads=1,
         )
-        picture.pts = self._written
-        self._written += 1
-        self._container.mux(self._stream.encode(picture))
+        picture.color_primaries, picture.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+        return picture
 
     def __exit__(
         self,
