@@ -1,0 +1,186 @@
+"""Downloads that resume, and unpacking that stays inside its folder.
+
+A file or folder appears under its final name only when it is complete and checked.
+"""
+
+import hashlib
+import re
+import shutil
+import stat
+import time
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from http import HTTPStatus
+from pathlib import Path, PureWindowsPath
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+import requests
+from filelock import FileLock
+from tqdm import tqdm
+
+from touchline.errors import InputError
+from touchline.files import atomic
+
+RETRY_WAITS = (1, 4, 15, 60)  # seconds after each failure in a row
+TIMEOUT = 60  # seconds of silence from the server
+CHUNK_BYTES = 2**16
+GIGABYTE = 1e9
+PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+PASSING_ERRORS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
+ZIP_ENCRYPTED_FLAG = 0x1
+
+Result = TypeVar("Result")
+
+
+class Interrupted(Exception):
+    """A failure that may pass, so that another attempt is worthwhile."""
+
+
+def download(
+    url: str,
+    path: Path,
+    *,
+    sha256: str | None = None,
+    size: int | None = None,
+    headers: Mapping[str, str] | None = None,
+    advice: str = "check the address",
+) -> Path:
+    """Fetch `url` to `path` unless it is there already, continuing what an earlier run left.
+
+    `advice` ends the error if the server refuses. `headers` may carry a token: it appears in no
+    message and does not follow a redirect to another host.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Named after its source, so that bytes of two different files are never joined.
+    source = hashlib.sha256((sha256 or url).encode()).hexdigest()[:12]
+    partial = path.with_name(f"{path.name}.{source}.part")
+    with FileLock(path.with_name(f".{path.name}.lock")):
+        if path.is_file() and _mismatch(path, sha256, size) is None:
+            return path
+        partial.touch()
+        try:
+            retry(lambda: _transfer(url, partial, headers or {}, advice), url, lambda: _length(partial))
+            if problem := _mismatch(partial, sha256, size):
+                partial.unlink()
+                raise InputError(f"{_public(url)}: {problem}; the download was discarded, so run again")
+            partial.replace(path)
+        finally:
+            if partial.exists() and not _length(partial):
+                partial.unlink()
+    return path
+
+
+def retry(attempt: Callable[[], Result], url: str, progress: Callable[[], int] = int) -> Result:
+    """Repeat `attempt` while it is interrupted; the waits start over whenever `progress` grows."""
+    waits, furthest = iter(RETRY_WAITS), progress()
+    while True:
+        try:
+            return attempt()
+        except Interrupted as error:
+            if progress() > furthest:
+                waits, furthest = iter(RETRY_WAITS), progress()
+            if (wait := next(waits, None)) is None:
+                raise InputError(f"{_public(url)}: {error}; run again to continue from here") from None
+            time.sleep(wait)
+
+
+def unpack(archive: Path, folder: Path) -> None:
+    """Replace `folder` with the contents of a zip file, or leave it as it was."""
+    try:
+        with zipfile.ZipFile(archive) as bundle, atomic(folder) as temporary:
+            entries = bundle.infolist()
+            for entry in entries:
+                if problem := _objection(entry):
+                    raise InputError(f"{archive}: entry {entry.filename!r} {problem}")
+            temporary.mkdir()
+            _require_space(folder, sum(entry.file_size for entry in entries))
+            for entry in tqdm(entries, f"unpacking {archive.name}", unit="file", disable=None):
+                entry.filename = entry.filename.replace("\\", "/")  # as some Windows tools write them
+                bundle.extract(entry, temporary)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{archive}: not a whole zip file ({error}); delete it and run again") from error
+    except (OSError, NotImplementedError) as error:
+        raise InputError(f"{archive}: cannot unpack into {folder}: {error}") from error
+
+
+def _transfer(url: str, partial: Path, headers: Mapping[str, str], advice: str) -> None:
+    """Append the rest of the file to `partial`, or start over if the server cannot resume."""
+    have = _length(partial)
+    headers = {**headers, "Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+    try:
+        with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
+            status, extent = response.status_code, response.headers.get("Content-Range", "")
+            rest = re.fullmatch(rf"bytes {have}-\d+/(\d+)", extent)
+            if status == HTTPStatus.OK:
+                _save(response, partial, 0, int(response.headers.get("Content-Length", 0)))
+            elif status == HTTPStatus.PARTIAL_CONTENT and rest:
+                _save(response, partial, have, int(rest[1]))
+            elif status in (HTTPStatus.PARTIAL_CONTENT, HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE):
+                if extent != f"bytes */{have}":  # which says that nothing was missing
+                    partial.write_bytes(b"")
+                    raise Interrupted("the server could not resume")
+            elif status in PASSING_STATUSES:
+                raise Interrupted(f"the server answered {status} {response.reason}")
+            else:  # including the empty 202 of a site that wants to see a browser
+                raise InputError(f"{_public(url)}: the server answered {status} {response.reason}; {advice}")
+    # The library's own messages quote headers and signed addresses, so only their kind is passed on.
+    except PASSING_ERRORS as error:
+        raise Interrupted(f"the connection failed ({type(error).__name__})") from None
+    except (requests.RequestException, UnicodeError) as error:
+        raise InputError(f"{_public(url)}: cannot be fetched ({type(error).__name__}); {advice}") from None
+    except OSError as error:
+        raise InputError(f"{partial}: {error.strerror}") from error
+
+
+def _save(response: requests.Response, partial: Path, start: int, total: int) -> None:
+    """Write the body from byte `start`; `total` is the whole file's size, or 0 if unknown."""
+    name = partial.with_suffix("").stem
+    with partial.open("ab") as file:
+        file.truncate(start)
+        _require_space(partial, total - start)
+        with tqdm(None, name, total, initial=start, unit="B", unit_scale=True, disable=None) as bar:
+            for chunk in response.iter_content(CHUNK_BYTES):
+                bar.update(file.write(chunk))
+    if _length(partial) < total:
+        raise Interrupted("the server stopped early")
+
+
+def _mismatch(path: Path, sha256: str | None, size: int | None) -> str | None:
+    if size is not None and _length(path) != size:
+        return f"has {_length(path)} bytes, not the expected {size}"
+    if sha256 is not None:
+        with path.open("rb") as file:
+            found = hashlib.file_digest(file, "sha256").hexdigest()
+        if found != sha256.lower():
+            return f"has the SHA-256 checksum {found}, not the expected {sha256}"
+    return None
+
+
+def _objection(entry: zipfile.ZipInfo) -> str | None:
+    name = PureWindowsPath(entry.filename)  # knows both separators, and drive letters
+    if name.anchor or ".." in name.parts:
+        return "points outside its folder, so nothing was unpacked"
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        return "is a symbolic link, so nothing was unpacked"
+    if entry.flag_bits & ZIP_ENCRYPTED_FLAG:
+        return "is encrypted; unpack it with the password from the dataset's owners and use that folder"
+    return None
+
+
+def _require_space(path: Path, needed: int) -> None:
+    if needed > (free := shutil.disk_usage(path.parent).free):
+        raise InputError(
+            f"{path}: needs {needed / GIGABYTE:.2f} GB of disk, but {free / GIGABYTE:.2f} GB is free"
+        )
+
+
+def _length(path: Path) -> int:
+    return path.stat().st_size
+
+
+def _public(url: str) -> str:
+    """An address without the password or query that may be part of it."""
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()

@@ -1,0 +1,61 @@
+"""Fetch the tracking datasets into the layouts that their readers take."""
+
+import shutil
+from pathlib import Path
+
+from touchline.datasets.download import download, unpack
+from touchline.datasets.hub import hub_file
+from touchline.errors import InputError, unknown
+from touchline.files import atomic
+
+# Figshare's download host: the same path on figshare.com answers programs with a browser check.
+OTB_URL = "https://ndownloader.figshare.com/files/42879853"
+OTB_SHA256 = "aad6be170d417777a5cee0b99bdd367e540b81f9020ac08b5c96d4d5d5094be5"
+OTB_PAGE = "https://doi.org/10.6084/m9.figshare.24427468.v1"
+TRACKING_REPOSITORY = "SoccerNet/SN-Tracking-2023"
+TRACKING_SPLITS = ("train", "test")  # those with labels
+
+
+def downloads_for(folder: Path) -> Path:
+    """Where archives wait: beside `folder`, since a workflow deletes the output of a stopped job."""
+    return folder.with_name(f"{folder.name}.downloads")
+
+
+def fetch_otb(*, folder: Path, url: str = OTB_URL, sha256: str = OTB_SHA256) -> None:
+    """Replace `folder` with OTB-2015, one sub-folder per sequence."""
+    archive = downloads_for(folder) / "OTB2015.zip"
+    download(url, archive, sha256=sha256, advice=f"save the file from {OTB_PAGE} as {archive} and run again")
+    _install([archive], folder, labels="groundtruth_rect*.txt")
+
+
+def fetch_soccernet_tracking(*, folder: Path, splits: list[str], endpoint: str | None = None) -> None:
+    """Replace `folder` with the SNMOT clips of the given splits, side by side."""
+    for split in splits or [""]:
+        if split not in TRACKING_SPLITS:
+            raise unknown("SoccerNet-Tracking split", split, TRACKING_SPLITS)
+    archives = [
+        hub_file(TRACKING_REPOSITORY, f"{split}.zip", downloads_for(folder), endpoint=endpoint)
+        for split in dict.fromkeys(splits)
+    ]
+    _install(archives, folder, labels="seqinfo.ini")
+
+
+def _install(archives: list[Path], folder: Path, labels: str) -> None:
+    """Gather the folders that hold a `labels` file, at whatever depth the archives keep them."""
+    downloads = downloads_for(folder)
+    # Unpacking among the downloads means that what a killed run leaves is deleted with them.
+    with atomic(downloads / "sequences") as gathered:
+        gathered.mkdir()
+        for archive in archives:
+            unpacked = gathered.with_name(archive.stem)
+            unpack(archive, unpacked)
+            sequences = {path.parent for path in unpacked.rglob(labels)}
+            if not sequences:
+                raise InputError(f"{archive}: holds no {labels}, so it is not the expected dataset")
+            for sequence in sorted(sequences):
+                if (gathered / sequence.name).exists():
+                    raise InputError(f"{archive}: a second sequence is named {sequence.name}")
+                sequence.rename(gathered / sequence.name)
+    with atomic(folder) as temporary:
+        (downloads / "sequences").rename(temporary)
+    shutil.rmtree(downloads)

@@ -1,0 +1,1 @@
+"""One small scene model that renders all demo data."""
