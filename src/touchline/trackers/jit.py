@@ -1,6 +1,7 @@
-"""The decorator for compiled kernels."""
+"""Decorators and buffers for compiled kernels."""
 
 import hashlib
+import math
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -9,11 +10,14 @@ from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Everything but the assumption that no value is NaN or infinite.
 FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
+CACHE_LINE = 64  # bytes
 
 
 def kernel(function: Function) -> Function:
@@ -23,6 +27,21 @@ def kernel(function: Function) -> Function:
     function.__qualname__ += "_" + _imported_kernels_digest(function.__module__)
     compile_ = numba.njit(cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy")
     return cast(Function, compile_(function))
+
+
+def inlined(function: Function) -> Function:
+    """A helper that only kernels call. Unlike a kernel, it may take and return vectors and pointers."""
+    return cast(
+        Function, register_jitable(fastmath=FAST_MATH, error_model="numpy", forceinline=True)(function)
+    )
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """A float32 buffer that starts on a cache line, so that no vector in it straddles two."""
+    size = math.prod(shape)
+    spare = np.zeros(size + CACHE_LINE // 4, np.float32)
+    start = -spare.ctypes.data % CACHE_LINE // 4
+    return spare[start : start + size].reshape(shape)
 
 
 @cache
