@@ -1,0 +1,83 @@
+"""95% percentile-bootstrap intervals. The resamples are seeded, so comparisons on the same items are paired."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+RESAMPLES = 2000
+MIN_CLUSTERS = 5  # with fewer clips than this, runs are resampled instead
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def exact(cls, value: float) -> "Estimate":
+        return cls(value, value, value)
+
+    @classmethod
+    def of(cls, samples: ArrayLike) -> "Estimate":
+        """From a statistic under each row of `resampling_weights`."""
+        value, *resampled = np.asarray(samples, float)
+        finite = np.array(resampled)[np.isfinite(resampled)]
+        low, high = np.percentile(finite, [2.5, 97.5]) if len(finite) else (np.nan, np.nan)
+        return cls(float(value), float(low), float(high))
+
+    def __format__(self, spec: str) -> str:
+        spec = spec or ".3f"
+        if not np.isfinite(self.value):
+            return "n/a"
+        if not self.low < self.high:
+            return f"{self.value:{spec}}"
+        return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
+
+    def __str__(self) -> str:
+        return format(self)
+
+
+def resampling_weights(clusters: Sequence[Any] | np.ndarray) -> np.ndarray:
+    """[1 + RESAMPLES, items] counts of each item: first the sample itself, then resamples of whole clusters.
+
+    One item says nothing of the spread, so its resamples are NaN and it gets no interval.
+    """
+    names, member = np.unique(np.asarray(clusters), return_inverse=True)
+    return _draws(len(names))[:, member] if len(names) >= MIN_CLUSTERS else _draws(len(member))
+
+
+@lru_cache(maxsize=16)
+def _draws(count: int) -> np.ndarray:
+    draws = np.random.default_rng(0).multinomial(count, np.ones(count) / count, RESAMPLES) if count else []
+    weights = np.vstack([np.ones(count), np.reshape(draws, (RESAMPLES, count))])
+    weights[1:] *= 1 if count > 1 else np.nan
+    weights.flags.writeable = False
+    return weights
+
+
+def weighted_mean(weights: np.ndarray, values: ArrayLike) -> np.ndarray:
+    """The mean under each row of weights, leaving out NaN values."""
+    values = np.asarray(values, float)
+    return ratio(weights @ np.nan_to_num(values), weights @ ~np.isnan(values))
+
+
+def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+def mean_estimate(values: ArrayLike) -> Estimate:
+    """The mean of independent values. Pass differences for a paired interval."""
+    values = np.asarray(values, float)
+    return Estimate.of(weighted_mean(resampling_weights(np.arange(len(values))), values))
+
+
+def resampled(scores: Any, measure: str) -> np.ndarray:
+    """One tracker's measure over the targets of an xarray of scores, under each resample of clips."""
+    weights = resampling_weights(scores["clip"].values)
+    if measure != "eao":
+        return weighted_mean(weights, scores[measure].values)
+    curves = ratio(weights @ scores["eao_sum"].values, weights @ scores["eao_count"].values)
+    return ratio(np.nansum(curves, axis=1), np.isfinite(curves).sum(axis=1))

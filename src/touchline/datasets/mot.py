@@ -1,0 +1,91 @@
+"""MOT folders, such as SoccerNet-Tracking and SportsMOT: img1/ or one video, gt/gt.txt and gameinfo.ini."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from touchline.boxes import has_area
+from touchline.datasets.boxfiles import read_rows
+from touchline.datasets.clip import Clip
+from touchline.datasets.players import Labels, crossing_sample, player_runs
+from touchline.errors import InputError
+from touchline.files import read_text
+from touchline.footage.frames import Frames, open_frames
+
+MARKER = "gt/gt.txt"
+VIDEO_SUFFIXES = {".mp4", ".mkv", ".mov", ".avi", ".webm", ".m4v", ".ts"}
+MAX_CELLS = 50_000_000  # frames × ids; a 45-minute half with 700 ids
+BALL_ASPECT, BALL_HEIGHT = 1.3, 0.4  # height / width, and height / the typical id's
+
+
+def load(folder: Path, last_frame: int | None = None, sample: dict[str, int] | None = None) -> Clip:
+    """One clip's single-player runs, up to `last_frame`, or else a sample of its crossings."""
+    labels = read_labels(folder, last_frame)
+    runs = player_runs(folder.name, labels)
+    targets = crossing_sample(runs, labels, **sample) if sample else [target for target, _ in runs]
+    return Clip(folder.name, targets, partial(_frames, folder, len(labels.boxes)))
+
+
+def read_labels(folder: Path, last_frame: int | None = None) -> Labels:
+    """Everyone's boxes, the ball left out. Pixels are taken to count from 0, as in SoccerNet."""
+    path = folder / MARKER
+    rows = read_rows(path)
+    if rows.shape[1] < 6 or not (np.isfinite(rows[:, :2]).all() and (rows[:, :2] % 1 == 0).all()):
+        raise InputError(f"{path}: rows must be frame,id,x,y,w,h with whole frames and ids")
+    if rows[:, 0].min() < 1:
+        raise InputError(f"{path}: frames must count from 1, but one is {rows[:, 0].min():g}")
+    keep = has_area(rows[:, 2:6]) & (rows[:, 0] <= (last_frame or np.inf))
+    if rows.shape[1] > 6:
+        keep &= rows[:, 6] != 0  # MOT's flag for a row to ignore
+    rows = rows[keep]
+    frames = rows[:, 0].astype(int) - 1
+    ids, columns = np.unique(rows[:, 1].astype(int), return_inverse=True)
+    if not 0 < (frames.max(initial=0) + 1) * len(ids) <= MAX_CELLS:
+        raise InputError(f"{path}: frames × ids must be from 1 to {MAX_CELLS:,}")
+    boxes = np.full((frames.max() + 1, len(ids), 4), np.nan)
+    boxes[frames, columns] = rows[:, 2:6]
+    if (clash := (boxes[frames, columns] != rows[:, 2:6]).any(axis=1)).any():
+        raise InputError(f"{path}: frame {rows[clash][0, 0]:g} has two boxes for id {rows[clash][0, 1]:g}")
+    roles = _ini(folder / "gameinfo.ini")
+    described = [roles.get(f"trackletid_{identity}", "").split(";")[0].lower().split() for identity in ids]
+    is_ball = np.array(["ball" in words for words in described]) if roles else _looks_like_ball(boxes)
+    teams = np.array([words[-1] if "team" in words else "" for words in described])
+    return Labels(boxes[:, ~is_ball], ids[~is_ball], teams[~is_ball], _size(folder))
+
+
+def _looks_like_ball(boxes: np.ndarray) -> np.ndarray:
+    """For clips that do not name roles: an id that is round and far shorter than the rest."""
+    width, height = np.nanmedian(boxes[..., 2:], axis=0).T
+    return (height < BALL_ASPECT * width) & (height < BALL_HEIGHT * np.median(height))
+
+
+def _ini(path: Path) -> dict[str, str]:
+    """The keys, in lower case, of a file that may be absent."""
+    text = read_text(path) if path.exists() else ""
+    return {key.lower(): value.strip() for key, value in re.findall(r"^[ \t]*(\w+)[ \t]*=(.*)$", text, re.M)}
+
+
+def _size(folder: Path) -> tuple[int, int]:
+    info = _ini(folder / "seqinfo.ini")
+    width, height = info.get("imwidth", ""), info.get("imheight", "")
+    return (int(width), int(height)) if width.isdigit() and height.isdigit() else _frames(folder, 0).size
+
+
+def _frames(folder: Path, labelled: int) -> Frames:
+    images = folder / _ini(folder / "seqinfo.ini").get("imdir", "img1")
+    videos = [path for path in folder.glob("[!.]*") if path.suffix.lower() in VIDEO_SUFFIXES]
+    if not images.is_dir() and len(videos) != 1:
+        raise InputError(f"{folder}: needs {images.name}/ or exactly one video, but has {len(videos)} videos")
+    frames = open_frames(images if images.is_dir() else videos[0])
+    stated = _ini(folder / "seqinfo.ini").get("seqlength", "")
+    if frames.count < labelled:
+        raise InputError(
+            f"{folder / MARKER}: labels reach frame {labelled}, but there are {frames.count} frames"
+        )
+    if stated.isdigit() and frames.count != int(stated):
+        raise InputError(
+            f"{folder / 'seqinfo.ini'}: seqLength is {stated}, but there are {frames.count} frames"
+        )
+    return frames

@@ -1,0 +1,114 @@
+"""OTB's layout: <Name>/img/0001.jpg and groundtruth_rect.txt, with pixels counted from 1."""
+
+import csv
+import re
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from touchline.boxes import has_area
+from touchline.datasets.boxfiles import read_boxes
+from touchline.datasets.clip import Clip, Target, require_count
+from touchline.errors import InputError
+from touchline.files import read_text
+from touchline.footage.frames import Frames, ImageFrames
+from touchline.footage.images import open_folder
+
+MARKER = "groundtruth_rect*.txt"
+ATTRIBUTES = ("IV", "SV", "OCC", "DEF", "MB", "FM", "IPR", "OPR", "OV", "BC", "LR")
+
+
+class Entry(NamedTuple):
+    """Facts about one of OTB-2015's targets (Wu, Lim and Yang, 2015)."""
+
+    images: range  # the numbers of its labelled images
+    skipped: int  # rows before the one at which runs start
+    size: tuple[int, int]  # the first box's width and height
+    otb2013: bool
+    tb50: bool
+    attributes: list[str]
+    no_start: tuple[tuple[int, int], ...]  # ranges of rows from 0, before any are skipped
+
+
+@cache
+def table() -> dict[str, Entry]:
+    """All 100 targets by name."""
+    return {
+        row["name"]: Entry(
+            range(int(row["first_frame"]), int(row["last_frame"]) + 1),
+            int(row["skipped"]),
+            (int(row["width"]), int(row["height"])),
+            row["otb2013"] == "1",
+            row["tb50"] == "1",
+            row["attributes"].split(),
+            tuple((int(a) - 1, int(b) - 1) for a, b in re.findall(r"(\d+)-(\d+)", row["no_start"])),
+        )
+        for row in csv.DictReader(read_text(Path(__file__).with_name("otb.csv")).splitlines())
+    }
+
+
+def load(folder: Path) -> Clip:
+    """One sequence. Where it has several label files, the targets are <Name>-1, <Name>-2 and so on."""
+    files = [
+        path for path in sorted(folder.glob(MARKER)) if read_text(path).strip()
+    ]  # Human4's first is empty
+    if not files:
+        raise InputError(f"{folder}: has no groundtruth_rect.txt with boxes in it")
+    names = [folder.name + path.stem.removeprefix("groundtruth_rect").replace(".", "-") for path in files]
+    targets = [read_target(path, name, folder.parent) for path, name in zip(files, names, strict=True)]
+    return Clip(folder.name, targets, partial(_frames, folder, files, targets))
+
+
+def read_target(path: Path, name: str, root: Path) -> Target:
+    """A target from its label file. `root` may hold attributes.csv for sequences that OTB does not have."""
+    boxes = read_boxes(path)
+    entry = _entry(name, len(boxes), boxes[0])
+    skipped = entry.skipped if entry else 0
+    attributes = entry.attributes if entry else _own_attributes(root / "attributes.csv", name)
+    no_start = np.zeros(len(boxes), bool)
+    for first, last in entry.no_start if entry else ():
+        no_start[first : last + 1] = True
+    boxes = boxes[skipped:]
+    everywhere = np.ones(len(boxes), bool)
+    return Target(
+        name,
+        boxes - (1, 1, 0, 0),
+        valid=has_area(boxes) & (boxes > 0).all(axis=1),
+        scored=everywhere,
+        first=skipped,
+        origin=1,
+        tags=dict.fromkeys(attributes, everywhere),
+        no_start=no_start[skipped:],
+    )
+
+
+def _entry(name: str, rows: int, first_box: np.ndarray) -> Entry | None:
+    """The table's entry, unless these labels merely share its name."""
+    entry = table().get(name)
+    return entry if entry and rows == len(entry.images) and tuple(first_box[2:]) == entry.size else None
+
+
+def _own_attributes(path: Path, name: str) -> list[str]:
+    if not path.exists():
+        return []
+    lines = read_text(path).splitlines() or [""]
+    rows = csv.DictReader(lines, delimiter=max(",;\t", key=lines[0].count), skipinitialspace=True)
+    if "name" not in (rows.fieldnames or ()):
+        raise InputError(f"{path}: the first line must be a header with a column called name")
+    row = next((row for row in rows if row["name"] == name), {})
+    return [key for key, value in row.items() if key and key != "name" and str(value).strip() == "1"]
+
+
+def _frames(folder: Path, files: list[Path], targets: list[Target]) -> Frames:
+    frames = open_folder(folder / "img")
+    boxes = read_boxes(files[0])
+    entry = _entry(targets[0].name, len(boxes), boxes[0])
+    if entry and frames.count > len(boxes):
+        frames = ImageFrames(
+            [path for path in frames.paths if path.stem.isdigit() and int(path.stem) in entry.images]
+        )
+    for path, target in zip(files, targets, strict=True):
+        require_count(path, target.first + len(target), frames.count)
+    return frames

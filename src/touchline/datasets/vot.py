@@ -1,0 +1,34 @@
+"""VOT's layout: a folder of images (or its color/) and groundtruth.txt with rectangles or polygons."""
+
+from functools import partial
+from pathlib import Path
+
+from touchline.boxes import has_area
+from touchline.datasets.boxfiles import POLYGON, read_rows, read_table
+from touchline.datasets.clip import Clip, Target, require_count
+from touchline.footage.frames import Frames
+from touchline.footage.images import open_folder
+
+MARKER = "groundtruth.txt"
+
+
+def load(folder: Path) -> Clip:
+    """One sequence. Rows without a box are not scored; *.tag and *.label files give attributes."""
+    table = read_table(folder / MARKER)
+    boxes = table.boxes()
+    valid = has_area(boxes)
+    tags = {}
+    for path in sorted([*folder.glob("*.tag"), *folder.glob("*.label")]):
+        flags = read_rows(path)[: len(boxes), 0] > 0
+        flags.resize(len(boxes), refcheck=False)  # VOT leaves out trailing zeros
+        if flags.any():
+            tags[path.stem] = flags
+    polygons = table.rows.reshape(len(boxes), -1, 2) if table.rows.shape[1] == POLYGON else None
+    target = Target(folder.name, boxes, valid, scored=valid, tags=tags, polygons=polygons)
+    return Clip(folder.name, [target], partial(_frames, folder, len(boxes)))
+
+
+def _frames(folder: Path, rows: int) -> Frames:
+    frames = open_folder(folder / "color" if (folder / "color").is_dir() else folder)
+    require_count(folder / MARKER, rows, frames.count)
+    return frames
