@@ -23,8 +23,8 @@ CONTAINERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska"}
 class VideoWriter:
     """Encodes frames of one size; the file appears when the `with` block ends without error.
 
-    The same frames give the same bytes. An odd width or height is padded by one pixel, which 4:2:0
-    colour needs. `quality` is x264's constant rate factor: 0 is lossless and 23 its default.
+    The same frames and number of `threads` (0 for every core) give the same bytes. An odd width or height
+    is padded by one pixel, which 4:2:0 colour needs. `quality` is x264's rate factor: lower is better.
     """
 
     def __init__(
@@ -35,13 +35,15 @@ class VideoWriter:
         *,
         quality: int = QUALITY,
         preset: str = PRESET,
+        threads: int = 1,
     ) -> None:
         self.path = Path(path)
         self.size = size
         self._rate = Fraction(fps).limit_denominator(NTSC_DENOMINATOR)
         self._options = {"crf": str(quality), "preset": preset}
         self._reformatter = VideoReformatter()
-        self._written = 0
+        self._threads = threads
+        self.written = 0
 
     def __enter__(self) -> Self:
         kind = CONTAINERS.get(self.path.suffix.lower(), "mp4")
@@ -62,7 +64,7 @@ class VideoWriter:
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = (side + side % 2 for side in self.size)
         stream.pix_fmt = "yuv420p"
-        stream.thread_count = 1  # x264's output depends on its thread count
+        stream.thread_type, stream.thread_count = "FRAME", self._threads
         return stream
 
     def write(self, frame: np.ndarray | av.VideoFrame) -> None:
@@ -70,12 +72,12 @@ class VideoWriter:
         if isinstance(frame, av.VideoFrame) and not self._is_encodable(frame):
             frame = frame.to_ndarray(format="bgr24", threads=1)
         picture = frame if isinstance(frame, av.VideoFrame) else self._from_bgr(frame)
-        if not self._written:
+        if not self.written:
             for tag in COLOUR_TAGS:
                 setattr(self._stream, tag, getattr(picture, tag))
-        picture.pts, picture.time_base = self._written, 1 / self._rate
+        picture.pts, picture.time_base = self.written, 1 / self._rate
         picture.pict_type = PictureType.NONE  # or x264 copies the source's choice of key frames
-        self._written += 1
+        self.written += 1
         self._container.mux(self._stream.encode(picture))
 
     def _is_encodable(self, frame: av.VideoFrame) -> bool:

@@ -1,0 +1,1 @@
+"""Following targets through an analyst's own footage."""

@@ -1,0 +1,87 @@
+"""Run a group of trackers through footage, beginning and ending tracks on the way."""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from touchline.analysis.starts import Start
+from touchline.boxes import Box
+from touchline.errors import InputError
+from touchline.footage.frames import Frames
+from touchline.footage.prefetch import prefetch
+from touchline.trackers.base import Group
+from touchline.trackers.shots import CutDetector
+
+CUT = "the broadcast cut to another shot"
+LEFT = "the target left the picture"
+LOST = "the tracker lost the target"
+EDGE_MARGIN = 0.5  # of a box's size: a track that ends this near the edge has left the picture
+
+
+class Sighting(NamedTuple):
+    box: Box
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Step:
+    """One frame (counted from 0): the live tracks, and the reason for each that ended at it, by id."""
+
+    frame: int
+    image: np.ndarray
+    tracks: dict[int, Sighting]
+    ended: dict[int, str]
+
+
+def follow(
+    frames: Frames,
+    starts: Sequence[Start],
+    group: Group,
+    *,
+    first: int = 0,
+    stop: int | None = None,
+    end_at_cuts: bool = True,
+) -> Generator[Step, None, None]:
+    """A step for each frame from `first`, until `stop` or until no track is live or still to begin."""
+    waiting = defaultdict(list)
+    for start in starts:
+        waiting[start.frame].append(start)
+    ids: dict[int, int] = {}  # the group's id -> the user's
+
+    with closing(prefetch(_with_cuts(frames.read(first, stop), end_at_cuts))) as decoded:
+        for index, (image, is_cut) in enumerate(decoded, start=first):
+            if ids and not is_cut:
+                group.update(image)
+            ended = {}
+            for key in list(ids):
+                tracker = group.trackers[key]
+                if is_cut or tracker.ended:
+                    ended[ids.pop(key)] = CUT if is_cut else _why_ended(tracker.box, frames.size)
+                    group.remove(key)
+            for start in waiting.pop(index, []):
+                ids[group.add(image, start.box)] = start.id
+            tracks = {
+                identity: Sighting(group.trackers[key].box, group.trackers[key].confidence)
+                for key, identity in ids.items()
+            }
+            yield Step(index, image, dict(sorted(tracks.items())), ended)
+            if not ids and not waiting:
+                return
+    if waiting:
+        raise InputError(f"a box is given for frame {min(waiting) + 1}, which is outside the frames read")
+
+
+def _with_cuts(images: Iterable[np.ndarray], detect: bool) -> Iterable[tuple[np.ndarray, bool]]:
+    detector = CutDetector()
+    return ((image, detect and detector.update(image)) for image in images)
+
+
+def _why_ended(box: Box, size: tuple[int, int]) -> str:
+    x, y, w, h = box
+    width, height = size
+    clearance = min(x / w, y / h, (width - x - w) / w, (height - y - h) / h)
+    return LEFT if clearance < EDGE_MARGIN else LOST

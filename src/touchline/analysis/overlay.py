@@ -1,0 +1,81 @@
+"""Draw tracks on frames: boxes, ids, trails, and a note where one ends."""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from touchline.analysis.follow import Step
+from touchline.boxes import Box
+
+Colour = tuple[int, int, int]
+
+# BGR, bright enough for black text; none is green, so that all stand out on a pitch.
+COLOURS: tuple[Colour, ...] = (
+    (0, 230, 255),
+    (255, 90, 255),
+    (255, 230, 0),
+    (0, 150, 255),
+    (255, 255, 255),
+    (255, 170, 120),
+    (110, 110, 255),
+    (220, 190, 255),
+)
+ENDED_COLOUR, TEXT_COLOUR = (190, 190, 190), (0, 0, 0)
+TRAIL_SECONDS = ENDED_SECONDS = 1.0
+REFERENCE_HEIGHT = 540  # px of picture for each px of line
+FONT, FONT_SCALE = cv2.FONT_HERSHEY_SIMPLEX, 0.42
+
+
+class Overlay:
+    """Call `draw` with each step in turn. Trails follow the feet, in picture coordinates."""
+
+    def __init__(self, fps: float) -> None:
+        self._trail_frames = round(TRAIL_SECONDS * fps) + 1
+        self._ended_frames = ENDED_SECONDS * fps
+        self._trails: dict[int, deque[tuple[float, float]]] = {}
+        self._last: dict[int, tuple[int, Box]] = {}
+
+    def draw(self, step: Step) -> np.ndarray:
+        image = step.image.copy()
+        for identity, (frame, box) in list(self._last.items()):
+            if step.frame - frame > self._ended_frames:
+                del self._last[identity], self._trails[identity]
+            elif identity not in step.tracks:
+                _draw_label(image, f"{identity} ended", box, ENDED_COLOUR)
+        for identity, (box, _) in step.tracks.items():
+            x, y, w, h = box
+            self._last[identity] = step.frame, box
+            trail = self._trails.setdefault(identity, deque(maxlen=self._trail_frames))
+            trail.append((x + w / 2, y + h))
+            points = np.rint(trail).astype(np.int32)
+            cv2.polylines(image, [points], False, colour_of(identity), _line_width(image), cv2.LINE_AA)
+            draw_box(image, identity, box)
+        return image
+
+
+def colour_of(identity: int) -> Colour:
+    return COLOURS[(identity - 1) % len(COLOURS)]
+
+
+def draw_box(image: np.ndarray, identity: int, box: Box) -> None:
+    x, y, w, h = box
+    corners = (round(x), round(y)), (round(x + w) - 1, round(y + h) - 1)
+    cv2.rectangle(image, *corners, colour_of(identity), _line_width(image))
+    _draw_label(image, str(identity), box, colour_of(identity))
+
+
+def _draw_label(image: np.ndarray, text: str, box: Box, colour: Colour) -> None:
+    """Text on a tab above the box, moved as needed to stay in the picture."""
+    line = _line_width(image)
+    (width, height), _ = cv2.getTextSize(text, FONT, FONT_SCALE * line, line)
+    width, height = width + 2 * line, height + 2 * line
+    left = round(max(min(box[0], image.shape[1] - width), 0))
+    bottom = round(max(box[1], height))
+    cv2.rectangle(image, (left, bottom - height), (left + width, bottom), colour, cv2.FILLED)
+    origin = left + line, bottom - 2 * line
+    cv2.putText(image, text, origin, FONT, FONT_SCALE * line, TEXT_COLOUR, line, cv2.LINE_AA)
+
+
+def _line_width(image: np.ndarray) -> int:
+    return max(1, round(min(image.shape[:2]) / REFERENCE_HEIGHT))
