@@ -27,6 +27,8 @@ SAVED = {
     "pandas index": ",x,y,w,h\n0,10.5,20,30,40\n1,-1,1021.25,31,41\n",
     "reordered": "Height (px),Width (px),Y,X\n40,30,20,10.5\n41,31,1021.25,-1\n",
     "corners": "x_min,y_min,x_max,y_max\n10.5,20,40.5,60\n-1,1021.25,30,1062.25\n",
+    "commented header": "# w h x y\n30 40 10.5 20\n31 41 -1 1021.25\n",
+    "french": "10,5;20;30;40\n-1;1\u202f021,25;31;41\n",
     "names": "player,x,y,w,h\nde Jong,10.5,20,30,40\nSon,-1,1021.25,31,41\n",
 }
 
@@ -65,6 +67,8 @@ def test_a_polygon_becomes_the_rectangle_around_it(tmp_path):
         ("1,2,3,4\n\n1,2,3O,4\n", "line 3: '3O' is not a number"),
         ("l0,2,3,4\n1,2,3,4\n", "line 1: 'l0' is not a number"),
         ("x,y,w,h\nl0,2,3,4\n", "line 2: 'l0' is not a number"),
+        ("#REF!,2,3,4\n1,2,3,4\n", "line 1: '#REF!' is not a number"),
+        ("x y w h\n1 10 20 30 40\n", "rows have 5 numbers"),
         ("1,2,3,4,5\n", "rows have 5 numbers"),
         ('"1,021",2,3,4\n', "'1,021' is ambiguous"),
         ("1,2,3,4\n".encode("utf-16"), "not UTF-8"),

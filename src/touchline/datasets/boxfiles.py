@@ -27,6 +27,10 @@ CORNER_COLUMNS = (
 KEY_COLUMNS = frozenset({"frame", "id", "x3", "y3", "x4", "y4"})
 RECTANGLE, POLYGON = 4, 8  # numbers in a row
 STARTS_A_NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,]*(e[-+]?\d+)?$|nan$", re.IGNORECASE)
+COMMENT = re.compile(
+    r"\s*#(?!N/A|[A-Z/0]+[!?]|#{3,}[,;\t])"
+)  # unless it is a spreadsheet's error, such as #REF!
+TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u00a0": None, "\u202f": None})  # minus, thousands spaces
 MAYBE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
 
@@ -88,7 +92,7 @@ def read_table(path: Path) -> Table:
     """
     lines = read_text(Path(path)).splitlines()
     names, first = _header(lines)
-    box_names = next((set(each) for each in SIZE_COLUMNS + CORNER_COLUMNS if set(each) <= set(names)), None)
+    box_names = _box_names(names)
     free = {column for column, name in enumerate(names) if box_names and name not in box_names | KEY_COLUMNS}
     rows: dict[int, array[float]] = {}
     for number, line in enumerate(lines[first:], start=first + 1):
@@ -104,7 +108,7 @@ def read_table(path: Path) -> Table:
         if free and free.issuperset(empty := range(len(rows[number]), len(names))):
             rows[number].extend([math.nan] * len(empty))
     table = _stack(path, rows)
-    if box_names and len(names) <= table.shape[1]:
+    if box_names and len(names) == table.shape[1]:
         return Table(path, names, table)
     filled = ~np.isnan(table).all(axis=0)
     return Table(path, (), table[:, filled.argmax() :])  # a sheet can begin with empty columns
@@ -118,11 +122,17 @@ def _header(lines: list[str]) -> tuple[tuple[str, ...], int]:
             if not _is_text(cells):
                 return names, index
             names = _names(cells)
+        elif _box_names(commented := _names(_cells(line.replace("#", "")))):  # as NumPy writes a header
+            names = commented
     return names, len(lines)
 
 
 def _names(cells: list[str]) -> tuple[str, ...]:
     return tuple(re.sub(r"\(.*\)|[\W_]", "", cell.lower()) for cell in cells)
+
+
+def _box_names(names: tuple[str, ...]) -> set[str]:
+    return next((set(each) for each in SIZE_COLUMNS + CORNER_COLUMNS if set(each) <= set(names)), set())
 
 
 def _stack(path: Path, rows: dict[int, "array[float]"]) -> np.ndarray:
@@ -144,7 +154,7 @@ def _stack(path: Path, rows: dict[int, "array[float]"]) -> np.ndarray:
 def _cells(line: str) -> list[str]:
     """Split a line. Each is judged alone, since some of OTB's files mix separators."""
     line = line.rstrip()
-    if line.lstrip().startswith("#") and not line.startswith("#N/A"):
+    if COMMENT.match(line):
         return []
     if ";" in line.rstrip(";"):
         separator = ";"
@@ -174,7 +184,7 @@ def _is_text(cells: list[str]) -> bool:
 def _number(cell: str, line: str, where: str, may_be_text: bool) -> float:
     if cell.lower() in MISSING:
         return math.nan
-    text = cell.replace("\u2212", "-")
+    text = cell.translate(TYPOGRAPHY)
     if "," in text and "." in text:  # the earlier mark groups thousands
         text = text.replace(min(",", ".", key=text.index), "")
     elif MAYBE_THOUSANDS.fullmatch(text) and ";" not in line and "\t" not in line:
