@@ -4,8 +4,6 @@ import numpy as np
 
 from touchline.synthetic.scene import Scene
 
-ATTRIBUTES = ("IV", "SV", "OCC", "DEF", "MB", "FM", "IPR", "OPR", "OV", "BC", "LR")
-
 # OTB defines these three.
 SCALE_RATIO, FAST_PIXELS, LOW_RESOLUTION_AREA = 2, 20, 400
 # It describes the others in words, so the limits are ours.
@@ -17,6 +15,7 @@ def attributes(scene: Scene) -> dict[str, bool]:
     box, others = scene.boxes[:, 0], scene.boxes[:, 1:]
     corner, size = box[:, :2], box[:, 2:]
     area, centre = size.prod(axis=1), corner + size / 2
+    scale = size[:, 1] ** 2  # the area would also follow the length of a stride
     in_kit = np.array([actor.role == scene.actors[0].role for actor in scene.actors[1:]], bool)
     gaps = np.linalg.norm(others[..., :2] + others[..., 2:] / 2 - centre[:, None], axis=-1)
 
@@ -26,7 +25,7 @@ def attributes(scene: Scene) -> dict[str, bool]:
     heading = np.unwrap(np.arctan2(travel[:, 1], travel[:, 0]))
     flags = {
         "IV": scene.exposure is not None and _ratio(scene.exposure) > LIGHT_RATIO,
-        "SV": (np.abs(np.log(area / area[0])) > np.log(SCALE_RATIO)).any(),
+        "SV": (np.abs(np.log(scale / scale[0])) > np.log(SCALE_RATIO)).any(),
         "OCC": hidden_share(scene).max() > HIDDEN_SHARE,
         "DEF": _ratio(size[:, 0] / size[:, 1]) > SHAPE_RATIO,
         "MB": False,  # frames are drawn at an instant

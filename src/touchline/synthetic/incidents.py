@@ -70,11 +70,11 @@ class Angle(NamedTuple):
 
 LIVE_CAMERA, REPLAY_CAMERA = "Main camera center", "Close-up player or field referee"
 ANGLES = {
-    LIVE_CAMERA: Angle(distance=(45, 60), height=(12, 17), span=(2.8, 3.2)),
+    LIVE_CAMERA: Angle(distance=(45, 60), height=(12, 17), span=(3.1, 3.6)),
     REPLAY_CAMERA: Angle(distance=(14, 20), height=(4, 6), span=(2.3, 2.6)),
 }
 PLACES = (42.0, 24.0)  # furthest from the centre spot
-HEADING_JITTER, BEARING_JITTER = np.radians(15), np.radians(20)
+HEADING_JITTER, BEARING_JITTER = np.radians(15), np.radians(25)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,9 @@ GANTRY, TOUCHLINE = (0.0, -62.0, 17.0), (0.0, -40.0, 4.0)  # camera mounts
 AIM_HEIGHT = 0.9
 SHORTEST_SCRIPT = 60  # frames: a shorter clip stops early, so that nobody runs too fast
 SWAY = 0.12  # metres by which runners and the camera's aim stray from their script
+STAGGER = 0.8  # radians of gait between players; the target starts with a stride of typical width
 DRIBBLE = 0.8  # metres from a runner to the ball
+ROOM = (0.27, 0.9)  # how far from the aim unscripted players stand, in picture widths and heights
 ROAM, ROAM_SECONDS = 2.0, (5.0, 9.0)  # the loops of unscripted players
 
 Route = tuple[tuple[float, float], ...]
@@ -123,7 +125,7 @@ SCRIPTS = {
         look=((-4.5, 1), (4.5, 1)),
         span=(12.5, 13.5),
     ),
-    "Crowd": Script(place=(0, 16), runners=(), look=((-1, 0), (1, 0)), span=(19.0, 18.0), players=12),
+    "Crowd": Script(place=(0, 4), runners=(), look=((-1, 0), (1, 0)), span=(19.0, 18.0), players=12),
 }
 
 
@@ -154,14 +156,14 @@ def play(
     look = follow(script.look)
     span = _through(script.span, progress)
     runners = [(role, follow(route)) for role, route in script.runners]
-    room = span.min() * np.array([size[0] / size[1] / 4, 1 / 2])
+    room = span.min() * np.array([size[0] / size[1], 1]) * ROOM
     for index in range(players):
         home = look.mean(axis=0) + random.uniform(-room, room)
         runners.append(((LEFT, RIGHT)[index % 2], home + _loop(seconds, ROAM, random)))
 
     actors = []
-    for role, path in runners:
-        joints = skeleton(gait(path, random.uniform(0, 2 * np.pi)), path, facing(path))
+    for number, (role, path) in enumerate(runners, 1):
+        joints = skeleton(gait(path, number * STAGGER), path, facing(path))
         actors.append(person(joints, role, kits[role], random))
     path = runners[0][1]
     actors.append(ball(path + DRIBBLE * np.exp(1j * facing(path))[:, None].view(float)))

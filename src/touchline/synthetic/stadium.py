@@ -1,6 +1,6 @@
 """The still parts of a scene, as textured planes: the pitch, the far stand and banners."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -46,7 +46,10 @@ class Wall:
 
     def paint(self, image: np.ndarray, camera: Camera, frame: int) -> None:
         """Paint over `image`."""
-        outline = camera.project(self.corners(), frame)[0]
+        near = self._near_view(camera, frame)
+        if near.left >= near.right:
+            return
+        outline = camera.project(near.corners(), frame)[0]
         mask = np.zeros(image.shape[:2], np.uint8)
         cv2.fillConvexPoly(mask, fixed_point(outline), 1, cv2.LINE_8, SUBPIXEL_BITS)
         _, top, _, height = cv2.boundingRect(mask)
@@ -55,6 +58,18 @@ class Wall:
             plane = np.array([[step, 0, self.left], [0, 0, self.y], [0, -step, self.height]])
             view = _warp(self.texture, plane, camera, frame, rows, cv2.BORDER_WRAP)
             cv2.copyTo(view, mask[:rows], image[:rows])
+
+    def _near_view(self, camera: Camera, frame: int) -> "Wall":
+        """The part within a picture's width of the view; the rest may lie behind the camera."""
+        column, _, depth = camera.matrices[frame]
+        left, right, width = self.left, self.right, camera.size[0]
+        for side in (column + width * depth, 2 * width * depth - column):  # planes, positive inside
+            slope, offset = side[0], side[1] * self.y + side[3]
+            if slope > 0:
+                left = max(left, -offset / slope)
+            elif slope < 0:
+                right = min(right, -offset / slope)
+        return replace(self, left=left, right=right)
 
 
 @dataclass(frozen=True)

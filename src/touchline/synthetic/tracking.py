@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from touchline.files import atomic
-from touchline.synthetic.attributes import ATTRIBUTES, attributes
+from touchline.synthetic.attributes import attributes
 from touchline.synthetic.body import FPS
 from touchline.synthetic.plays import play
 from touchline.synthetic.scene import Scene
@@ -17,7 +17,7 @@ JPEG_QUALITY = 88
 
 def render_otb(*, folder: Path, names: list[str], frames: int, seed: int) -> None:
     """Replace `folder` with one OTB sequence per scenario, and a table of their attributes."""
-    table = [",".join(["name", *ATTRIBUTES])]
+    table: list[str] = []
     with atomic(folder) as temporary:
         temporary.mkdir()
         for name in names:
@@ -26,7 +26,8 @@ def render_otb(*, folder: Path, names: list[str], frames: int, seed: int) -> Non
             boxes = _whole_pixels(scene.boxes[:, 0], scene) + np.array([1, 1, 0, 0])
             np.savetxt(temporary / name / "groundtruth_rect.txt", boxes, "%d", ",")
             flags = attributes(scene)
-            table.append(",".join([name, *(str(int(flags[key])) for key in ATTRIBUTES)]))
+            table = table or [",".join(["name", *flags])]
+            table.append(",".join([name, *(str(int(flag)) for flag in flags.values())]))
         _write_lines(temporary / "attributes.csv", table)
 
 
