@@ -7,6 +7,7 @@ import hashlib
 import re
 import shutil
 import stat
+import sys
 import time
 import zipfile
 import zlib
@@ -53,26 +54,22 @@ def download(
     message and does not follow a redirect to another host.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    # Named after its source, so that bytes of two different files are never joined.
-    source = hashlib.sha256((sha256 or url).encode()).hexdigest()[:12]
-    partial = path.with_name(f"{path.name}.{source}.part")
-    with FileLock(path.with_name(f".{path.name}.lock")):
-        if path.is_file() and _mismatch(path, sha256, size) is None:
-            return path
-        partial.touch()
-        try:
-            retry(lambda: _transfer(url, partial, headers or {}, advice), url, lambda: _length(partial))
+    lock = path.with_name(f".{path.name}.lock")
+    with FileLock(lock):
+        if not path.is_file() or _mismatch(path, sha256, size):
+            # Named after its source, so that bytes of two different files are never joined.
+            source = hashlib.sha256((sha256 or url).encode()).hexdigest()[:12]
+            partial = path.with_name(f"{path.name}.{source}.part")
+            _complete(url, partial, headers or {}, advice)
             if problem := _mismatch(partial, sha256, size):
                 partial.unlink()
                 raise InputError(f"{_public(url)}: {problem}; the download was discarded, so run again")
             partial.replace(path)
-        finally:
-            if partial.exists() and not _length(partial):
-                partial.unlink()
+    lock.unlink(missing_ok=True)  # safe now: whoever comes next finds the file and writes nothing
     return path
 
 
-def retry(attempt: Callable[[], Result], url: str, progress: Callable[[], int] = int) -> Result:
+def retry(attempt: Callable[[], Result], url: str, progress: Callable[[], int] = lambda: 0) -> Result:
     """Repeat `attempt` while it is interrupted; the waits start over whenever `progress` grows."""
     waits, furthest = iter(RETRY_WAITS), progress()
     while True:
@@ -83,6 +80,7 @@ def retry(attempt: Callable[[], Result], url: str, progress: Callable[[], int] =
                 waits, furthest = iter(RETRY_WAITS), progress()
             if (wait := next(waits, None)) is None:
                 raise InputError(f"{_public(url)}: {error}; run again to continue from here") from None
+            tqdm.write(f"{_public(url)}: {error}; trying again in {wait} s", sys.stderr)
             time.sleep(wait)
 
 
@@ -103,6 +101,16 @@ def unpack(archive: Path, folder: Path) -> None:
         raise InputError(f"{archive}: not a whole zip file ({error}); delete it and run again") from error
     except (OSError, NotImplementedError) as error:
         raise InputError(f"{archive}: cannot unpack into {folder}: {error}") from error
+
+
+def _complete(url: str, partial: Path, headers: Mapping[str, str], advice: str) -> None:
+    partial.touch()
+    try:
+        retry(lambda: _transfer(url, partial, headers, advice), url, lambda: _length(partial))
+    except InputError:
+        if not _length(partial):
+            partial.unlink()
+        raise
 
 
 def _transfer(url: str, partial: Path, headers: Mapping[str, str], advice: str) -> None:

@@ -21,6 +21,13 @@ def downloads_for(folder: Path) -> Path:
     return folder.with_name(f"{folder.name}.downloads")
 
 
+def move_into_place(complete: Path, folder: Path) -> None:
+    """Replace `folder` with one gathered among its downloads, and delete the rest of those."""
+    with atomic(folder) as temporary:
+        complete.rename(temporary)
+    shutil.rmtree(downloads_for(folder))
+
+
 def fetch_otb(*, folder: Path, url: str = OTB_URL, sha256: str = OTB_SHA256) -> None:
     """Replace `folder` with OTB-2015, one sub-folder per sequence."""
     archive = downloads_for(folder) / "OTB2015.zip"
@@ -56,6 +63,4 @@ def _install(archives: list[Path], folder: Path, labels: str) -> None:
                 if (gathered / sequence.name).exists():
                     raise InputError(f"{archive}: a second sequence is named {sequence.name}")
                 sequence.rename(gathered / sequence.name)
-    with atomic(folder) as temporary:
-        (downloads / "sequences").rename(temporary)
-    shutil.rmtree(downloads)
+    move_into_place(downloads / "sequences", folder)
