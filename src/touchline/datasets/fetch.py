@@ -8,8 +8,8 @@ from touchline.datasets.hub import hub_file
 from touchline.errors import InputError, unknown
 from touchline.files import atomic
 
-# Figshare's download host: the same path on figshare.com answers programs with a browser check.
-OTB_URL = "https://ndownloader.figshare.com/files/42879853"
+# Figshare's public API: the link on its web page answers programs with a browser check.
+OTB_URL = "https://api.figshare.com/v2/file/download/42879853"
 OTB_SHA256 = "aad6be170d417777a5cee0b99bdd367e540b81f9020ac08b5c96d4d5d5094be5"
 OTB_PAGE = "https://doi.org/10.6084/m9.figshare.24427468.v1"
 TRACKING_REPOSITORY = "SoccerNet/SN-Tracking-2023"
