@@ -1,0 +1,230 @@
+"""`touchline fouls`: cut, train, predict and score."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from touchline.errors import InputError
+
+if TYPE_CHECKING:
+    from touchline.fouls.predictions import Prediction
+
+NAMED_AT_MOST = 10
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "cut fouls out of a match, classify them and score the answers"
+    commands = subparsers.add_parser("fouls", help=summary, description=summary).add_subparsers(
+        required=True, metavar="COMMAND"
+    )
+
+    def command(name: str, run: Any, text: str) -> argparse.ArgumentParser:
+        parser: argparse.ArgumentParser = commands.add_parser(name, help=text, description=text)
+        parser.set_defaults(run=run)
+        return parser
+
+    add = command("cut", cut, "cut each foul from 3 s before to 2 s after, with its replays").add_argument
+    add("game", type=Path, metavar="GAME_FOLDER", help="holds Labels-v2.json and 1_224p.mkv or the like")
+    add("--out", type=Path, required=True, metavar="FOLDER", help="a new folder for the clips")
+    add(
+        "--resolution", choices=["224p", "720p", "LQ", "HQ"], help="which videos to cut, if there are several"
+    )
+    add("--no-replays", action="store_true", help="cut the live view alone")
+
+    add = command("train", train, "train a classifier on labelled clips; run again to resume").add_argument
+    add("data", type=Path, metavar="FOLDER", help="holds train/ and valid/, or is the training split itself")
+    add("--valid", type=Path, metavar="FOLDER", help="the split on which the epoch is chosen")
+    add("--out", type=Path, required=True, metavar="MODEL", help="the .safetensors file to write")
+    add(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="such as fine_tune=true or epochs=10"
+    )
+
+    add = command("predict", predict, "give a foul's type and sanction from one to four views").add_argument
+    add(
+        "clips",
+        type=Path,
+        nargs="+",
+        metavar="CLIP",
+        help="the live view, then replays; or a folder of actions",
+    )
+    add("--model", type=Path, required=True, metavar="PATH", help="a model from `touchline fouls train`")
+    add("--at", action="append", metavar="TIME", help="the foul's time (default 3 s): once, or once per clip")
+    add("--out", type=Path, metavar="FILE", help="for a folder: predictions (.json) or a submission (.zip)")
+    add("--json", action="store_true", help="print JSON")
+
+    add = command(
+        "score", score, "score predictions as the MVFoul leaderboard does, from 0 to 100"
+    ).add_argument
+    add("truth", type=Path, metavar="TRUTH.json")
+    add("predictions", type=Path, metavar="PREDICTIONS.json")
+    add("--json", action="store_true", help="print the official evaluator's five keys")
+
+
+def cut(args: argparse.Namespace) -> None:
+    from touchline.fouls.cutting import cut_games
+    from touchline.fouls.parallel import available_cores
+
+    if args.out.exists() and (not args.out.is_dir() or any(args.out.iterdir())):
+        raise InputError(f"{args.out}: exists and is not empty; remove it or choose another --out")
+    annotations = cut_games(
+        games=args.game,
+        out=args.out.resolve(),
+        resolution=args.resolution,
+        replays=not args.no_replays,
+        threads=available_cores(),
+    )
+    _report_skipped(annotations["Skipped"])
+    clips = sum(len(action["Clips"]) for action in annotations["Actions"].values())
+    print(f"{annotations['Number of actions']} fouls, {clips} clips in {args.out}")
+
+
+def train(args: argparse.Namespace) -> None:
+    from touchline.datasets.mvfoul import find_split
+    from touchline.fouls.parallel import available_cores
+    from touchline.fouls.settings import Settings
+
+    settings = Settings.parse(dict(map(_setting, args.set)))
+    if not args.data.is_dir():
+        raise InputError(f"{args.data}: no such folder")
+    validation = args.valid or find_split(args.data, "valid")
+    if validation is None:
+        raise InputError(f"{args.data}: has no valid/ folder; give the validation split with --valid")
+    if args.out.exists():
+        raise InputError(f"{args.out}: exists; remove it or choose another --out")
+
+    from touchline.fouls.fitting import fit
+
+    card, skipped = fit(
+        find_split(args.data, "train") or args.data, validation, settings, args.out, available_cores()
+    )
+    _report_skipped(skipped)
+    _tell(card.cautions)
+    best = card.history[card.epoch - 1]["validation"]
+    print(
+        f"{args.out}: epoch {card.epoch} on {card.training_actions} actions; validation balanced accuracy {best:.1f}"
+    )
+
+
+def predict(args: argparse.Namespace) -> None:
+    from touchline.datasets.mvfoul import FOUL_SECONDS, MAX_VIEWS, View
+
+    if len(args.clips) == 1 and args.clips[0].is_dir():
+        _predict_folder(args)
+        return
+    if args.out:
+        raise InputError("--out is for a folder of actions; for clips, use --json")
+    if len(args.clips) > MAX_VIEWS:
+        raise InputError(f"give one to {MAX_VIEWS} views of one foul, not {len(args.clips)} clips")
+    times = [_seconds(text) for text in args.at or []] or [FOUL_SECONDS]
+    if len(times) not in (1, len(args.clips)):
+        raise InputError(
+            f"give --at once or once per clip, not {len(times)} times for {len(args.clips)} clips"
+        )
+    views = [View(clip, index == 0, times[index % len(times)]) for index, clip in enumerate(args.clips)]
+
+    from touchline.fouls.predictor import Predictor
+
+    predictor = Predictor(args.model)
+    prediction = predictor(views)
+    if args.json:
+        print(json.dumps({**prediction.record(), "Cautions": predictor.card.cautions}, indent=2))
+    else:
+        print(*predictor.card.cautions, *_describe(prediction, args.clips), sep="\n")
+
+
+def _predict_folder(args: argparse.Namespace) -> None:
+    from touchline.datasets.mvfoul import ANNOTATIONS, read_split
+
+    if args.out is None or args.at:
+        raise InputError(f"{args.clips[0]}: a folder of actions needs --out, and has its fouls at 3 s")
+    if args.out.suffix.lower() not in (".json", ".zip") or args.out.name == ANNOTATIONS:
+        raise InputError(f"{args.out}: choose a .json or .zip name other than {ANNOTATIONS}")
+    split = read_split(args.clips[0])
+
+    from touchline.fouls.parallel import available_cores
+    from touchline.fouls.predictions import write_predictions
+    from touchline.fouls.predictor import Predictor
+
+    predictor = Predictor(args.model)
+    predictions, skipped = predictor.predict_split(split, available_cores())
+    write_predictions(args.out, split.name, predictions, predictor.card.cautions)
+    _report_skipped(skipped)
+    print(
+        *predictor.card.cautions,
+        f"{len(predictions)} of {len(split.actions)} actions in {args.out}",
+        sep="\n",
+    )
+
+
+def _describe(prediction: "Prediction", clips: list[Path]) -> Iterable[str]:
+    from touchline.fouls.labels import CLASSES
+
+    for task, chances in prediction.probabilities.items():
+        ranking = prediction.ranking(task)
+        yield f"{task.capitalize()}: {CLASSES[task][ranking[0]]}"
+        yield from (f"  {chances[index]:6.1%}  {CLASSES[task][index]}" for index in ranking)
+    yield "Weight of each view:"
+    yield from (
+        f"  {weight:6.1%}  {clip}" for clip, weight in zip(clips, prediction.view_weights, strict=True)
+    )
+
+
+def score(args: argparse.Namespace) -> None:
+    from touchline.benchmark.statistics import Estimate
+    from touchline.fouls.predictions import read_predictions, read_truth
+    from touchline.fouls.scores import Marks, constant_answer
+
+    truth = read_truth(args.truth)
+    predictions = read_predictions(args.predictions, truth)
+    marks = Marks.of(truth, predictions)
+    if missing := [action for action in truth if action not in predictions]:
+        more = ", ..." * (len(missing) > NAMED_AT_MOST)
+        _tell([f"{len(missing)} unpredicted, counted as wrong: {', '.join(missing[:NAMED_AT_MOST])}{more}"])
+    if absent := marks.absent_classes():
+        _tell([f"not in the truth, so left out of balanced accuracy: {', '.join(absent)}"])
+    scores = marks.scores()
+    if args.json:
+        print(
+            json.dumps(
+                {name: value for name, value in scores.items() if not name.startswith("top2")}, indent=2
+            )
+        )
+        return
+    draws, constant = marks.resampled(), constant_answer(truth).scores()
+    print(f"{f'{len(truth)} actions':34} {'score':>6}  {'95% interval':>16}  constant answer")
+    for name in scores:
+        value, low, high = Estimate.of(draws[name])
+        print(f"{name:34} {value:6.2f}  {low:6.2f} to {high:6.2f}  {constant[name]:15.2f}")
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--set takes NAME=VALUE, not {text!r}")
+    with suppress(json.JSONDecodeError):
+        return name, json.loads(value.lower())
+    return name, value
+
+
+def _seconds(text: str) -> float:
+    if not (match := re.fullmatch(r"(?:(\d+):)?(\d+\.?\d*|\.\d+) ?s?", text.strip())):
+        raise InputError(
+            f"--at takes seconds such as 4.2, or minutes and seconds such as 1:04.2, not {text!r}"
+        )
+    return 60 * int(match[1] or 0) + float(match[2])
+
+
+def _report_skipped(problems: list[str]) -> None:
+    _tell(
+        [f"skipped: {problem}" for problem in problems] + [f"{len(problems)} skipped in all"] * bool(problems)
+    )
+
+
+def _tell(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)

@@ -1,0 +1,104 @@
+"""SoccerNet-MVFoul's layout: annotations.json beside action_N/clip_M.mp4."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from touchline.errors import InputError
+from touchline.files import read_json
+from touchline.fouls.labels import Label, label_of
+
+ANNOTATIONS = "annotations.json"
+CLIP_FPS = 25
+CLIP_FRAMES = 125
+FOUL_FRAME = 75
+FOUL_SECONDS = FOUL_FRAME / CLIP_FPS
+MAX_VIEWS = 4
+SPLIT_NAMES = {
+    "train": ("train",),
+    "valid": ("valid", "val", "validation"),
+    "test": ("test",),
+    "challenge": ("challenge", "chall"),
+}
+
+
+@dataclass(frozen=True)
+class View:
+    path: Path
+    live: bool
+    foul_seconds: float = FOUL_SECONDS
+
+
+@dataclass(frozen=True)
+class Action:
+    """`label` is None for an action that is unlabelled or that the benchmark leaves out."""
+
+    id: str
+    views: tuple[View, ...]
+    label: Label | None
+
+
+@dataclass(frozen=True)
+class Split:
+    name: str
+    synthetic: bool
+    actions: tuple[Action, ...]
+
+
+def read_annotations(path: Path) -> dict[str, Any]:
+    """An annotations or predictions file, checked as far as its `Actions` object."""
+    content = read_json(path)
+    if not isinstance(content, dict) or not isinstance(content.get("Actions"), dict):
+        raise InputError(f'{path}: expected an object whose "Actions" maps each id to its fields')
+    return content
+
+
+def read_label(path: Path, action: str, record: Any) -> Label | None:
+    """`label_of`, with the file and the action named in any error."""
+    try:
+        return label_of(record)
+    except InputError as error:
+        raise InputError(f"{path}: action {action}: {error}") from None
+
+
+def read_split(folder: Path) -> Split:
+    """The actions of one split, with the views that are listed, whether or not their files exist."""
+    path = folder / ANNOTATIONS
+    if not path.is_file() and (found := sorted(folder.glob("action_*/"), key=_number)):
+        # The challenge split's labels are withheld.
+        records: dict[str, Any] = {str(_number(action)): {} for action in found if _number(action) >= 0}
+        content: dict[str, Any] = {"Actions": records}
+    else:
+        content = read_annotations(path)
+    actions = []
+    for key, record in content["Actions"].items():
+        if not key.isdecimal():
+            raise InputError(f"{path}: action ids must be whole numbers, not {key!r}")
+        label = read_label(path, key, record)
+        actions.append(Action(key, _views(folder / f"action_{key}", record.get("Clips")), label))
+    return Split(str(content.get("Set") or folder.name), content.get("Synthetic") is True, tuple(actions))
+
+
+def find_split(root: Path, split: str) -> Path | None:
+    """The folder of a split, named as the zips or as the reference code name it."""
+    names = {f"{name}{size}" for name in SPLIT_NAMES[split] for size in ("", "_720p")}
+    return min((folder for folder in root.glob("*/") if folder.name.lower() in names), default=None)
+
+
+def _views(folder: Path, clips: Any) -> tuple[View, ...]:
+    if clips is None:
+        numbers = sorted({_number(path) for path in folder.glob("clip_*.mp4")} - {-1})
+    elif isinstance(clips, list) and all(isinstance(clip, dict) for clip in clips):
+        # A Url's prefix is not on disk; only its last part names the file.
+        listed = [_number(Path(str(clip.get("Url", "")))) for clip in clips]
+        numbers = [place if number < 0 else number for place, number in enumerate(listed)]
+    else:
+        raise InputError(f'{folder.parent / ANNOTATIONS}: "Clips" of {folder.name} must be a list of objects')
+    return tuple(View(folder / f"clip_{number}.mp4", live=number == 0) for number in numbers)
+
+
+def _number(path: Path) -> int:
+    """N of action_N or clip_N; -1 for any other name."""
+    match = re.search(r"(?:action|clip)_(\d+)$", path.stem)
+    return int(match[1]) if match else -1

@@ -1,0 +1,1 @@
+"""Foul clips, the multi-view classifier (VARS) and its scores."""

@@ -1,0 +1,46 @@
+"""Where and in what precision the networks run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import torch
+
+from touchline.fouls.settings import Settings
+
+
+@dataclass(frozen=True)
+class Device:
+    where: torch.device
+    bfloat16: bool
+
+    @classmethod
+    def choose(cls, settings: Settings) -> "Device":
+        """A GPU when there is one. Unless told otherwise, a CPU uses float32 whatever it supports."""
+        gpu = torch.cuda.is_available()
+        fast = gpu and torch.cuda.is_bf16_supported(including_emulation=False)
+        bfloat16 = fast if settings.precision == "auto" else settings.precision == "bfloat16"
+        return cls(torch.device("cuda" if gpu else "cpu"), bfloat16)
+
+    @property
+    def is_gpu(self) -> bool:
+        return self.where.type == "cuda"
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.where.type, torch.bfloat16, enabled=self.bfloat16)
+
+    def send(self, tensor: torch.Tensor) -> torch.Tensor:
+        """Copy to the device; from pinned memory, so that the host need not wait for it."""
+        return (tensor.pin_memory() if self.is_gpu else tensor).to(self.where, non_blocking=True)
+
+
+@contextmanager
+def repeatable(threads: int) -> Iterator[None]:
+    """Fix the thread count, which decides the order of sums, and keep the caller's random state."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        with torch.random.fork_rng(devices=[0] if torch.cuda.is_available() else []):
+            yield
+    finally:
+        torch.set_num_threads(before)

@@ -1,0 +1,98 @@
+"""Predictions, and the files that the leaderboard takes."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile, ZipInfo
+
+from touchline.datasets.mvfoul import read_annotations, read_label
+from touchline.errors import InputError
+from touchline.files import atomic, write_json
+from touchline.fouls.labels import CLASSES, Label
+
+SUBMITTED_NAME = "predictions_chall.json"
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """Each task's probabilities in the order of CLASSES, and the weight of each view."""
+
+    probabilities: Mapping[str, Sequence[float]]
+    view_weights: Sequence[float] = field(default_factory=list)
+
+    @classmethod
+    def certain(cls, label: Label) -> "Prediction":
+        return cls({t: [float(i == getattr(label, t)) for i in range(len(CLASSES[t]))] for t in CLASSES})
+
+    def ranking(self, task: str) -> list[int]:
+        """The classes that have any probability, the likeliest first."""
+        chances = self.probabilities[task]
+        return sorted((i for i, chance in enumerate(chances) if chance > 0), key=lambda i: -chances[i])
+
+    def record(self) -> dict[str, Any]:
+        """The evaluation server's three fields, if both tasks were predicted, and the evidence for them."""
+        both = len(self.probabilities) == len(CLASSES)
+        named = {task: dict(zip(CLASSES[task], p, strict=True)) for task, p in self.probabilities.items()}
+        answer = Label(*(self.ranking(task)[0] for task in CLASSES)).record() if both else {}
+        return {**answer, "Probabilities": named, "View weights": list(self.view_weights)}
+
+
+def write_predictions(
+    path: Path, name: str, predictions: Mapping[str, Prediction], cautions: list[str]
+) -> None:
+    """Write JSON or, for a .zip path, the submission, which holds only the fields that the server reads."""
+    records = {action: prediction.record() for action, prediction in predictions.items()}
+    if path.suffix.lower() != ".zip":
+        write_json(path, {"Set": name, "Cautions": cautions, "Actions": records})
+        return
+    if any("Action class" not in record for record in records.values()):
+        raise InputError(f"{path}: a submission needs a model that was trained on both tasks")
+    fields = Label(0, 0).record()
+    answers = {action: {key: record[key] for key in fields} for action, record in records.items()}
+    with atomic(path) as temporary, ZipFile(temporary, "w") as archive:
+        archive.writestr(ZipInfo(SUBMITTED_NAME), json.dumps({"Set": name, "Actions": answers}, indent=2))
+
+
+def read_truth(path: Path) -> dict[str, Label]:
+    """The labels of the actions that the benchmark scores."""
+    records = read_annotations(path)["Actions"]
+    truth = {key: label for key, record in records.items() if (label := read_label(path, key, record))}
+    if not truth:
+        raise InputError(f"{path}: no action has a label that can be scored")
+    return truth
+
+
+def read_predictions(path: Path, actions: Collection[str]) -> dict[str, Prediction]:
+    """The file's answers for those of `actions` that it has; any other id is ignored."""
+    records = read_annotations(path)["Actions"]
+    predictions = {key: _read_prediction(path, key, records[key]) for key in actions if key in records}
+    if not predictions:
+        raise InputError(
+            f"{path}: none of its ids is among the scored actions, such as {next(iter(actions))!r}"
+        )
+    return predictions
+
+
+def _read_prediction(path: Path, action: str, record: Any) -> Prediction:
+    label = read_label(path, action, record)
+    answer = Prediction.certain(label) if label else None
+    # The three fields decide, as they do on the server; probabilities count only where they agree.
+    if (graded := _graded(record)) and (label is None or graded.record().items() >= label.record().items()):
+        return graded
+    if answer is None:
+        raise InputError(
+            f"{path}: action {action} is no legal answer: it needs an Action class, and either "
+            '"No offence", or "Offence" with Severity 1.0, 3.0 or 5.0'
+        )
+    return answer
+
+
+def _graded(record: dict[str, Any]) -> Prediction | None:
+    """The probabilities, if the record has them in the form that `Prediction.record` writes."""
+    try:
+        chances = {t: [float(named[c]) for c in CLASSES[t]] for t, named in record["Probabilities"].items()}
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return None
+    return Prediction(chances) if chances and all(sum(p) > 0 for p in chances.values()) else None
