@@ -110,6 +110,16 @@ def test_wide_pixels_are_made_square(tmp_path):
     assert (frames.size, frame.shape, number_of(frame)) == ((96, HEIGHT), (HEIGHT, 96, 3), 5)
 
 
+def test_nearly_square_pixels_are_left_alone(tmp_path):
+    def stretch(stream):
+        stream.codec_context.sample_aspect_ratio = Fraction(406, 405)
+
+    assert open_frames(encode(tmp_path / "scaled.mp4", [numbered(0, 720)], prepare=stretch)).size == (
+        720,
+        HEIGHT,
+    )
+
+
 def test_interlaced_frames_show_one_instant(tmp_path):
     combed = numbered(15)
     combed[1::2] = numbered(240)[1::2]

@@ -35,7 +35,7 @@ class Picker:
         self.time.observe(self._go_to_time, "value")
         self.save = widgets.Button(description="Save boxes", button_style="primary")
         self.save.on_click(self._save)
-        self.picture = widgets.Image(format="jpeg", layout={"width": "100%"})
+        self.picture = widgets.Image(format="jpeg", layout={"width": "100%", "margin": "0"})
         self.message = widgets.HTML()
         self.widget = widgets.VBox([widgets.HBox([self.time, self.save]), self.picture, self.message])
         # Only movement is throttled, so that no press or release is dropped.

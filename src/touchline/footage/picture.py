@@ -7,12 +7,16 @@ import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
+# Scaling a video to an even height leaves an aspect such as 406:405, which is not worth resampling for.
+NEARLY_SQUARE = 0.01
+
 
 class Picture:
     """Converts a stream's frames to upright, progressive BGR with square pixels, all one size."""
 
     def __init__(self, first: av.VideoFrame, pixel_aspect: Fraction) -> None:
-        self._stored_size = round(first.width * pixel_aspect), first.height
+        stretch = 1 if abs(pixel_aspect - 1) < NEARLY_SQUARE else pixel_aspect
+        self._stored_size = max(round(first.width * stretch), 1), first.height
         self._transpose, self._flip_x, self._flip_y = _orientation(first)
         self._reformatter = VideoReformatter()
         width, height = self._stored_size

@@ -11,6 +11,7 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import InputContainer
+from av.format import Flags
 from av.stream import Disposition
 
 from touchline.errors import InputError
@@ -50,7 +51,7 @@ class VideoFrames:
             # AVI stamps frames in decoding order, which B-frames make the wrong one.
             reordered = container.format.name == "avi" and stream.codec_context.has_b_frames
             self._stamped = first.pts is not None and not reordered
-            self._may_restart = bool(container.format.flags & av.format.Flags.ts_discont.value)
+            self._may_restart = Flags.ts_discont in Flags(container.format.flags)
         check_frame_size(path, *self.size)
 
     @cached_property
@@ -198,7 +199,7 @@ def _on_screen_from(start: float, frames: Iterator[tuple[float, av.VideoFrame]])
 
 def _frame_rate(container: InputContainer, stream: av.VideoStream) -> float:
     # A raw stream's mean rate is only FFmpeg's default.
-    raw = container.format.flags & av.format.Flags.no_timestamps.value
+    raw = Flags.no_timestamps in Flags(container.format.flags)
     stated = stream.codec_context.framerate if raw else stream.average_rate
     return float(stated or stream.guessed_rate or DEFAULT_FPS)
 
