@@ -1,0 +1,36 @@
+# Real sequences from the folder given as DATA; docs/datasets.md says how to assemble it.
+synthetic: false
+
+datasets:
+  otb:
+    layout: otb
+    path: "{data}/otb/sequences"
+    description: 16 targets in 15 videos of OTB (Wu, Lim and Yang).
+    clips: [Basketball, Bolt2, Car4, CarScale, Couple, Crossing, David, Deer, Football1, Freeman1, Girl, Human9,
+            Jogging, MotorRolling, Skiing]
+  vot:
+    layout: vot
+    path: "{data}/vot"
+    description: The sequence bag of VOT (Kristan et al.).
+    clips: [bag]
+  soccer: &soccer
+    layout: mot
+    path: "{data}/soccernet-tracking"
+    description: >-
+      Two clips of SoccerNet-Tracking (Cioppa et al.), re-encoded as H.264 for the committed results;
+      SNMOT-060's roles and teams are model-labelled.
+    clips: [SNMOT-060, SNMOT-116]
+    last_frame: {SNMOT-060: 500, SNMOT-116: 370}
+  crossings:
+    <<: *soccer
+    description: A fixed sample of 20 runs of 75 frames through crossings in two re-encoded SoccerNet-Tracking clips.
+    sample: {runs: 10, frames: 75}
+
+trackers:
+  opencv-nanotrack: {settings: {weights: "{data}/peers"}}
+  opencv-vittrack: {settings: {weights: "{data}/peers"}}
+  published-kcf: {results: "{data}/otb/published/KCF"}
+  published-samf: {results: "{data}/otb/published/SAMF"}
+  published-staple: {results: "{data}/otb/published/Staple"}
+  published-ccot: {results: "{data}/otb/published/CCOT"}
+  published-siamrpn: {results: "{data}/otb/published/SiamRPN++"}

@@ -1,0 +1,30 @@
+"""The job that scores one tracker's runs on a dataset and writes them out as text."""
+
+from pathlib import Path
+
+from touchline.benchmark.protocols import PROTOCOLS
+from touchline.benchmark.resultfiles import write_run
+from touchline.benchmark.runs import load_runs
+from touchline.benchmark.scores import score_runs
+from touchline.datasets.layouts import Dataset, load_clips
+from touchline.files import atomic
+
+
+def score(
+    *,
+    dataset: Dataset,
+    protocol: str,
+    eao_lengths: list[int] | None,
+    runs: list[Path],
+    scores: Path,
+    boxes: Path,
+) -> None:
+    clips, done = load_clips(dataset), [run for path in runs for run in load_runs(path)]
+    resets = PROTOCOLS[protocol].resets
+    with atomic(scores) as temporary:
+        score_runs(clips, done, resets, eao_lengths).to_netcdf(temporary, engine="scipy")
+    origins = {target.name: target.origin for clip in clips for target in clip.targets}
+    with atomic(boxes) as temporary:
+        temporary.mkdir()
+        for run in done:
+            write_run(temporary, run, origins[run.target], with_codes=resets)

@@ -1,0 +1,5 @@
+# Above this size Snakemake compares only times, which `dvc pull` does not keep.
+max-checksum-file-size: 100000000000
+rerun-incomplete: true
+keep-going: true
+scheduler: greedy

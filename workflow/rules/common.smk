@@ -1,0 +1,44 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+# Jobs use this checkout's source and this interpreter, whatever is installed or first on PATH.
+IMPORT_ROOTS = [str(Path("src").resolve()), str(Path.cwd())]
+sys.path[:0] = IMPORT_ROOTS
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [*IMPORT_ROOTS, os.environ.get("PYTHONPATH")]))
+os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+from touchline.errors import InputError
+from touchline.study.jobs import describe
+from touchline.study.plan import Study
+
+try:
+    STUDY = Study(config)
+except InputError as error:
+    print(f"error: {error}", file=sys.stderr)
+    os._exit(2)  # Snakemake would add a traceback to an exception, even to SystemExit.
+
+RESULTS = STUDY.results
+LOGS = f"{RESULTS}/logs"
+DERIVED = f"{RESULTS}/derived"
+ENVIRONMENT = "../../envs/environment.yaml"
+CALL = "python -m touchline.study.call {params.job:q} {params.files:q} {log:q}"
+
+
+wildcard_constraints:
+    dataset="[^/]+",
+    tracker="[^/]+",
+    protocol="[a-z]+",
+    clip="[^/]+",
+    report="[^/]+",
+
+
+def files(wildcards, input, output):
+    """The named inputs and outputs, which the job's function takes as arguments. Unnamed ones only wait."""
+    named = [*input.items(), *output.items()]
+    return json.dumps({name: paths if isinstance(paths, str) else list(paths) for name, paths in named})
+
+
+def gpus(*trackers):
+    return int(any(STUDY.variant(tracker).get("gpu") for tracker in trackers))

@@ -1,0 +1,99 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: A study. Each other schema in this folder describes the section of its name.
+type: object
+additionalProperties: false
+required: [study, synthetic, datasets, reports, site]
+$defs:
+  name: {type: string, pattern: '^\w[\w.+-]*$'}
+  names: {type: array, minItems: 1, uniqueItems: true, items: {$ref: '#/$defs/name'}}
+  count: {type: integer, minimum: 1}
+properties:
+  study: {$ref: '#/$defs/name'}
+  data: {type: string, description: "The folder that stands for {data} in any value."}
+  synthetic: {type: boolean, description: Whether pages that use no tracking dataset show rendered data.}
+  datasets:
+    type: object
+    propertyNames: {$ref: '#/$defs/name'}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [layout]
+      properties:
+        layout: {enum: [otb, vot, mot]}
+        path: {type: string, description: A folder of sequence folders. By default data/<study>/<dataset>.}
+        description: {type: string, description: Shown on each page that uses the dataset.}
+        synthetic: {type: boolean, default: false}
+        clips: {type: array, minItems: 1, uniqueItems: true, items: {type: string}, description: By default all.}
+        last_frame:
+          description: For the mot layout. One number, or one for each clip.
+          type: [integer, object]
+          minimum: 1
+          additionalProperties: {$ref: '#/$defs/count'}
+        sample:
+          description: For the mot layout. In each clip, this many short runs through a crossing.
+          type: object
+          additionalProperties: false
+          required: [runs, frames]
+          properties: {runs: {$ref: '#/$defs/count'}, frames: {$ref: '#/$defs/count'}}
+        eao_lengths: {type: array, minItems: 2, maxItems: 2, items: {$ref: '#/$defs/count'}}
+        make:
+          description: A module:function that renders or fetches the dataset into `folder`.
+          type: object
+          additionalProperties: false
+          required: [function]
+          properties: {function: {type: string, pattern: '^[\w.]+:\w+$'}, settings: {type: object}}
+      dependentRequired: {make: [clips]}
+      dependentSchemas:
+        sample: {properties: {layout: {const: mot}}}
+        last_frame: {properties: {layout: {const: mot}}}
+  trackers:
+    type: object
+    propertyNames: {$ref: '#/$defs/name'}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        tracker: {type: string, description: "A built-in name, another variant, or module:Class."}
+        settings: {type: object}
+        results: {type: string, description: "A folder of one-pass result files, in place of a tracker."}
+        time_limit: {type: number, exclusiveMinimum: 0, description: Seconds for one frame.}
+        gpu: {type: boolean, description: Whether a cluster job asks for a GPU.}
+  leave_out: {type: array, items: {type: string}, description: Trackers that this study drops from every list.}
+  reports:
+    type: object
+    propertyNames: {pattern: '^[A-Za-z]\w*$'}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        notebook: {type: string, description: By default the report's name.}
+        parameters: {type: object}
+        data: {type: string, description: What the page says of data other than its tracking datasets.}
+        sections: {type: array, items: {type: string}, description: Config sections that the page shows.}
+        benchmarks:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: false
+            required: [dataset, trackers]
+            properties:
+              dataset: {type: string}
+              trackers: {$ref: '#/$defs/names'}
+              protocols: {type: array, minItems: 1, items: {enum: [ope, tre, sre, reset, joint]}}
+        timing:
+          description: By dataset. Trackers are timed on the first frames of the first runs of the first clips.
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: false
+            required: [frames]
+            properties:
+              frames: {type: integer, minimum: 2}
+              runs: {$ref: '#/$defs/count'}
+              clips: {$ref: '#/$defs/count'}
+              trackers: {$ref: '#/$defs/names'}
+  site:
+    type: object
+    additionalProperties: false
+    properties:
+      footage: {type: boolean, description: Whether frames of real footage go into the site.}
