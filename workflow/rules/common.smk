@@ -9,21 +9,37 @@ sys.path[:0] = IMPORT_ROOTS
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [*IMPORT_ROOTS, os.environ.get("PYTHONPATH")]))
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
+from filelock import FileLock, Timeout
 from touchline.errors import InputError
 from touchline.study.jobs import describe
 from touchline.study.plan import Study
 
+
+def refuse(reason):
+    print(f"error: {reason}", file=sys.stderr)
+    os._exit(2)  # Snakemake would add a traceback to an exception, even to SystemExit.
+
+
 try:
     STUDY = Study(config)
 except InputError as error:
-    print(f"error: {error}", file=sys.stderr)
-    os._exit(2)  # Snakemake would add a traceback to an exception, even to SystemExit.
+    refuse(error)
 
 RESULTS = STUDY.results
 LOGS = f"{RESULTS}/logs"
 DERIVED = f"{RESULTS}/derived"
 ENVIRONMENT = "../../envs/environment.yaml"
 CALL = "python -m touchline.study.call {params.job:q} {params.files:q} {log:q}"
+
+# Snakemake's own lock outlives a killed run and blocks the next; the system releases this one.
+LOCK = FileLock(f".cache/locks/study-{STUDY.name}")
+
+
+onstart:
+    try:
+        LOCK.acquire(blocking=False)
+    except Timeout:
+        refuse(f"the {STUDY.name} study is already running in this folder")
 
 
 wildcard_constraints:

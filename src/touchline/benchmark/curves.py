@@ -7,6 +7,7 @@ import numpy as np
 from touchline.benchmark.runs import Run
 from touchline.boxes import centres, has_area, iou
 from touchline.datasets.clip import Target
+from touchline.errors import InputError
 
 OVERLAPS = np.arange(21) / 20
 DISTANCES = np.arange(51)  # px
@@ -37,6 +38,8 @@ class Errors(NamedTuple):
 
 
 def frame_errors(target: Target, runs: list[Run]) -> Errors:
+    if not target.valid.any():
+        raise InputError(f"{target.name}: no row of the truth is a valid box")
     rows = np.concatenate([np.arange(run.row, len(target)) for run in runs])
     boxes = np.concatenate([_repaired(run.boxes, target.truth[run.row]) for run in runs])
     truth, valid, scored = target.truth[rows], target.valid[rows], target.scored[rows]

@@ -31,7 +31,9 @@ def load_config(overrides: Config) -> Config:
     config = merged(_study_file(name), _numbers(overrides)) | {"study": name}
     config.pop("extends", None)
     _validate(config)
-    return _with_data(config, config.get("data"), name)
+    folder = config.pop("data", None)
+    filled = _with_data(config, folder, name)
+    return filled | {"needs_data": filled != config}
 
 
 def merged(base: Config, changes: Config) -> Config:

@@ -1,10 +1,9 @@
 """The `fouls` section of a study: where its data comes from, and which variants it trains."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from touchline.datasets.mvfoul import SPLIT_NAMES, find_split
+from touchline.datasets.mvfoul import ANNOTATIONS, SPLIT_NAMES, find_split
 from touchline.datasets.soccernet_v2 import CAMERAS, EVENTS, find_games
 from touchline.errors import InputError
 from touchline.fouls.settings import Settings
@@ -14,6 +13,7 @@ from touchline.study.plan import Study
 
 MAIN = "main"
 LABELLED = ("train", "valid", "test")
+SCORE = "touchline.fouls.evaluation:score_variants"
 FETCH, RENDER = "touchline.datasets.fetch_fouls", "touchline.synthetic.fouls"
 
 
@@ -22,7 +22,7 @@ class Fouls:
 
     def __init__(self, study: Study) -> None:
         self.config = config = study.config["fouls"]
-        self.results, self.data = f"{study.results}/fouls", f"{study.data}/fouls"
+        self.results, self.data = f"{study.results}/derived/fouls", f"{study.data}/fouls"
         self.frames = f".cache/{study.name}/foul-frames"  # large, and licensed: kept out of the results
         self.makers: dict[str, tuple[str, dict[str, Any]]] = {}
         self.labels, self.videos = self._games(config["games"])
@@ -68,7 +68,9 @@ class Fouls:
     def made(self, *folders: str) -> list[str]:
         """The files that mark these folders as rendered or fetched; none for the user's own."""
         own = [f"{self.data}/{name}" for name in self.makers]
-        return [f"{path}.made" for path in own if any(Path(folder).is_relative_to(path) for folder in folders)]
+        return [
+            f"{path}.made" for path in own if any(Path(folder).is_relative_to(path) for folder in folders)
+        ]
 
     def source_files(self, name: str) -> list[str]:
         return self.made(self.labels) if name == "videos" else []
@@ -117,7 +119,9 @@ class Fouls:
         settings = self.variants[variant]
         # Stored frames are not versioned, so a clone must see from here that they would change.
         data = [*self.labelled.values(), *_own_weights(settings)]
-        return describe("touchline.fouls.experiment:train_seeds", data=data, seeds=self.seeds, settings=settings)
+        return describe(
+            "touchline.fouls.experiment:train_seeds", data=data, seeds=self.seeds, settings=settings
+        )
 
     def submit_job(self) -> str:
         folder = self.splits["challenge"]
@@ -125,17 +129,14 @@ class Fouls:
 
     def score_job(self) -> str:
         runs = {variant: self.run_files(variant, "json") for variant in self.variants}
-        return _score_job(f"{self.splits['test']}/annotations.json", runs)
+        truth = f"{self.splits['test']}/{ANNOTATIONS}"
+        return describe(SCORE, data=[truth], truth=truth, runs=runs)
 
     def rescore_job(self) -> str:
         """Scores of prediction files from elsewhere."""
-        scoring = self.config["scoring"]
-        files = scoring["predictions"]
-        return _score_job(scoring["truth"], {Path(file).name: [file] for file in files}, files)
-
-
-def _score_job(truth: str, runs: dict[str, list[str]], data: Sequence[str] = ()) -> str:
-    return describe("touchline.fouls.evaluation:score_variants", data=[truth, *data], truth=truth, runs=runs)
+        truth, files, official = (self.config["scoring"][key] for key in ("truth", "predictions", "official"))
+        runs = {Path(file).name: [file] for file in files}
+        return describe(SCORE, data=[truth, official, *files], truth=truth, runs=runs, official=official)
 
 
 def _own_weights(settings: dict[str, Any]) -> list[str]:

@@ -164,7 +164,7 @@ class Study:
             "trackers": {tracker: self.variant(tracker) for _, tracker, _ in self._cells(report)},
             "inputs": self.report_inputs.get(report, {}),
             "settings": {section: self.config[section] for section in own.get("sections", [])},
-            "needs_data": bool(self.config.get("data")),
+            "needs_data": self.config["needs_data"],
             "notebook": {"path": str(notebook.path), "digest": notebook.digest()},
         }
         return describe("touchline.report.execute:execute", notebook.imports(), context=context)

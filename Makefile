@@ -1,0 +1,28 @@
+PYTHON ?= python3
+STUDY ?= demo
+CORES ?= 8
+TARGET ?= all
+BIN := .venv/bin
+
+# Through the environment, a folder's name stays text whatever it holds.
+export TOUCHLINE_DATA := $(value DATA)
+unexport DATA
+
+.PHONY: all test setup
+
+all: setup
+	$(BIN)/snakemake --cores $(CORES) $(TARGET) --config study=$(STUDY) $${TOUCHLINE_DATA:+"data=$$TOUCHLINE_DATA"}
+
+test: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+setup: .venv/installed
+
+.venv/installed: envs/requirements.txt pyproject.toml
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Touchline needs Python 3.11 or later")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[dev]'
+	touch $@

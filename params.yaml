@@ -1,0 +1,4 @@
+# What `dvc repro` runs. The study's own settings are in config/.
+study: demo
+data: data/own  # the folder that stands for {data}
+cores: 8

@@ -1,0 +1,29 @@
+"""The targets in a folder of labels, whichever layout it has."""
+
+from pathlib import Path
+
+from touchline.datasets import otb
+from touchline.datasets.clip import Target
+from touchline.datasets.layouts import LAYOUTS, find_clips, load_clip
+from touchline.errors import InputError
+
+
+def read_truth(folder: Path) -> list[Target]:
+    """A dataset, one of its sequences, or a flat folder of <target>.txt files that follow OTB's rules."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    whole = folder.resolve()
+    for layout in LAYOUTS:
+        root, names = folder, find_clips(layout, folder)
+        if not names and whole.name in find_clips(layout, whole.parent):
+            root, names = whole.parent, [whole.name]
+        clips = [load_clip({"layout": layout, "path": root}, name) for name in names]
+        if targets := [target for clip in clips for target in clip.targets]:
+            return targets
+    files = [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in {".txt", ".csv", ".tsv"}]
+    targets = [otb.read_target(path, path.stem, folder) for path in files if path.name != "attributes.csv"]
+    if not targets:
+        raise InputError(
+            f"{folder}: holds no targets in the OTB, VOT or MOT layout, and no <target>.txt files"
+        )
+    return targets
