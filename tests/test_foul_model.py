@@ -100,6 +100,20 @@ def test_kinetics_architectures_take_wide_frames_and_learn(name, size):
     assert all(weights.grad.isfinite().all() for weights in encoder.parameters())
 
 
+def test_kinetics_weights_are_loaded_or_their_absence_is_an_error(monkeypatch):
+    from torchvision.models import WeightsEnum, get_model
+
+    def unreachable(*args, **kwargs):
+        raise OSError("no route")
+
+    monkeypatch.setattr(WeightsEnum, "get_state_dict", unreachable)
+    with pytest.raises(InputError, match=r"cannot load the encoder mvit_v2_s \(no route\)"):
+        make_encoder(Settings())
+    published = get_model("mvit_v2_s").state_dict()
+    monkeypatch.setattr(WeightsEnum, "get_state_dict", lambda *args, **kwargs: published)
+    assert torch.equal(make_encoder(Settings()).network.model.conv_proj.weight, published["conv_proj.weight"])
+
+
 def tiny_hub_model(folder, kind):
     import transformers
 

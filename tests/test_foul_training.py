@@ -20,6 +20,7 @@ from touchline.fouls.labels import Label
 from touchline.fouls.predictor import Predictor
 from touchline.fouls.settings import Settings
 from touchline.fouls.store import Entry
+from touchline.fouls.trainer import class_weights
 
 FROZEN = {**TINY, "epochs": 15, "batch": 4, "learning_rate": 0.02}
 KILLED_IN_THIRD_EPOCH = """
@@ -126,7 +127,7 @@ def test_features_do_not_depend_on_the_workers_and_copies_are_augmented(data, tm
 
 def test_class_weights_balance_and_stay_finite():
     entries = [Entry("", Label(0, sanction), [0]) for sanction in (1, 1, 1, 3)]
-    assert training.class_weights(entries, "sanction").tolist() == pytest.approx([0, 2 / 3, 0, 2])
+    assert class_weights(entries, "sanction").tolist() == pytest.approx([0, 2 / 3, 0, 2])
 
 
 def test_bad_views_are_named_skips_and_gaps_do_not_shift_labels(tmp_path):
@@ -134,6 +135,7 @@ def test_bad_views_are_named_skips_and_gaps_do_not_shift_labels(tmp_path):
     content = json.loads((folder / "annotations.json").read_text())
     del content["Actions"]["0"]
     content["Actions"]["3"]["Severity"] = "2.0"
+    content["Actions"]["6"] = {"Action class": "Kick"}
     save(folder / "annotations.json", content)
     (folder / "action_2/clip_1.mp4").unlink()
     (folder / "action_4/clip_0.mp4").write_bytes((folder / "action_4/clip_0.mp4").read_bytes()[:262])
@@ -141,8 +143,8 @@ def test_bad_views_are_named_skips_and_gaps_do_not_shift_labels(tmp_path):
     assert [(e.id, e.label, len(e.rows)) for e in store.entries] == [
         *(("1", (1, 0), 2), ("2", (0, 1), 2), ("4", (0, 0), 1), ("5", (1, 0), 3))
     ]
-    assert "action_2/clip_1.mp4" in store.index["skipped"][0]
-    assert "action_4/clip_0.mp4" in store.index["skipped"][1]
+    named = "action 6: unknown Action class 'Kick'", "action_2/clip_1.mp4", "action_4/clip_0.mp4"
+    assert all(name in cause for name, cause in zip(named, store.index["skipped"], strict=True))
     assert [entry.id for entry in store.select("live")] == ["1", "2", "5"]
 
 

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from touchline.errors import InputError
 
 if TYPE_CHECKING:
     from touchline.fouls.predictions import Prediction
+    from touchline.fouls.predictor import Predictor
 
 NAMED_AT_MOST = 10
 
@@ -97,6 +99,7 @@ def train(args: argparse.Namespace) -> None:
     if args.out.exists():
         raise InputError(f"{args.out}: exists; remove it or choose another --out")
 
+    _require_torch()
     from touchline.fouls.fitting import fit
 
     card, skipped = fit(
@@ -105,9 +108,7 @@ def train(args: argparse.Namespace) -> None:
     _report_skipped(skipped)
     _tell(card.cautions)
     best = card.history[card.epoch - 1]["validation"]
-    print(
-        f"{args.out}: epoch {card.epoch} on {card.training_actions} actions; validation balanced accuracy {best:.1f}"
-    )
+    print(f"{args.out}: kept epoch {card.epoch}, with balanced accuracy {best:.1f} on validation")
 
 
 def predict(args: argparse.Namespace) -> None:
@@ -127,9 +128,7 @@ def predict(args: argparse.Namespace) -> None:
         )
     views = [View(clip, index == 0, times[index % len(times)]) for index, clip in enumerate(args.clips)]
 
-    from touchline.fouls.predictor import Predictor
-
-    predictor = Predictor(args.model)
+    predictor = _predictor(args.model)
     prediction = predictor(views)
     if args.json:
         print(json.dumps({**prediction.record(), "Cautions": predictor.card.cautions}, indent=2))
@@ -139,6 +138,7 @@ def predict(args: argparse.Namespace) -> None:
 
 def _predict_folder(args: argparse.Namespace) -> None:
     from touchline.datasets.mvfoul import ANNOTATIONS, read_split
+    from touchline.fouls.predictions import write_predictions
 
     if args.out is None or args.at:
         raise InputError(f"{args.clips[0]}: a folder of actions needs --out, and has its fouls at 3 s")
@@ -146,12 +146,8 @@ def _predict_folder(args: argparse.Namespace) -> None:
         raise InputError(f"{args.out}: choose a .json or .zip name other than {ANNOTATIONS}")
     split = read_split(args.clips[0])
 
-    from touchline.fouls.parallel import available_cores
-    from touchline.fouls.predictions import write_predictions
-    from touchline.fouls.predictor import Predictor
-
-    predictor = Predictor(args.model)
-    predictions, skipped = predictor.predict_split(split, available_cores())
+    predictor = _predictor(args.model)
+    predictions, skipped = predictor.predict_split(split)
     write_predictions(args.out, split.name, predictions, predictor.card.cautions)
     _report_skipped(skipped)
     print(
@@ -159,6 +155,19 @@ def _predict_folder(args: argparse.Namespace) -> None:
         f"{len(predictions)} of {len(split.actions)} actions in {args.out}",
         sep="\n",
     )
+
+
+def _predictor(model: Path) -> "Predictor":
+    _require_torch()
+    from touchline.fouls.parallel import available_cores
+    from touchline.fouls.predictor import Predictor
+
+    return Predictor(model, available_cores())
+
+
+def _require_torch() -> None:
+    if not all(map(find_spec, ("torch", "timm", "safetensors"))):
+        raise InputError("the classifier needs PyTorch: install Touchline with its `deep` extra")
 
 
 def _describe(prediction: "Prediction", clips: list[Path]) -> Iterable[str]:

@@ -7,12 +7,11 @@ from huggingface_hub import HfApi
 from huggingface_hub.utils import httpx
 
 from touchline.datasets.download import unpack
-from touchline.datasets.fetch import downloads_for
+from touchline.datasets.fetch import downloads_for, move_into_place
 from touchline.datasets.hub import hub_file
 from touchline.datasets.mvfoul import SPLIT_NAMES
 from touchline.datasets.soccernet_v2 import CAMERAS, EVENTS, RESOLUTIONS, find_games
 from touchline.errors import InputError, unknown
-from touchline.files import atomic
 
 MVFOUL_REPOSITORY = "SoccerNet/SN-MVFouls-2025"
 MVFOUL_SUFFIXES = {"224p": "", "720p": "_720p"}
@@ -33,7 +32,7 @@ def fetch_mvfoul(*, folder: Path, split: str, resolution: str = "224p", endpoint
     action = next((downloads / "unpacked").rglob("action_*/"), None)
     if action is None:
         raise InputError(f"{archive}: holds no action_N folder, so it is not MVFoul")
-    _move_into_place(action.parent, folder)
+    move_into_place(action.parent, folder)
 
 
 def fetch_labels(*, folder: Path, games: list[str], endpoint: str | None = None) -> None:
@@ -44,23 +43,23 @@ def fetch_labels(*, folder: Path, games: list[str], endpoint: str | None = None)
             raise InputError(f"a game is named league/season/game, not {game!r}")
         for name in (EVENTS, CAMERAS):
             hub_file(LABELS_REPOSITORY, f"{game.rstrip('/')}/{name}", gathered, endpoint=endpoint)
-    _move_into_place(gathered, folder)
+    move_into_place(gathered, folder)
 
 
 def fetch_videos(
-    *, labels: Path, folder: Path, resolution: str = "224p", endpoint: str | None = None
+    *, labels: Path | str, folder: Path, resolution: str = "224p", endpoint: str | None = None
 ) -> None:
     """Replace `folder` with both halves of each game under `labels`, beside a copy of its labels."""
     if resolution not in RESOLUTIONS:
         raise unknown("video resolution", resolution, RESOLUTIONS)
     gathered = downloads_for(folder) / "games"
     names = [f"{half}{RESOLUTIONS[resolution]}.mkv" for half in (1, 2)] + ["video.ini"] * (resolution == "HQ")
-    for game in find_games(labels):
+    for game in find_games(Path(labels)):
         for name in names:
             remote = (game.relative_to(labels) / name).as_posix()
             hub_file(VIDEOS_REPOSITORY, remote, gathered, revision=f"videos-{resolution}", endpoint=endpoint)
     shutil.copytree(labels, gathered, dirs_exist_ok=True)
-    _move_into_place(gathered, folder)
+    move_into_place(gathered, folder)
 
 
 def _published_games(endpoint: str | None) -> list[str]:
@@ -72,9 +71,3 @@ def _published_games(endpoint: str | None) -> list[str]:
             f"{LABELS_REPOSITORY}: cannot list the games ({cause}); run again, or name them"
         ) from None
     return sorted(name.removesuffix(f"/{EVENTS}") for name in files if name.endswith(f"/{EVENTS}"))
-
-
-def _move_into_place(complete: Path, folder: Path) -> None:
-    with atomic(folder) as temporary:
-        complete.rename(temporary)
-    shutil.rmtree(downloads_for(folder))

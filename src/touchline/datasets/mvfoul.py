@@ -44,6 +44,7 @@ class Split:
     name: str
     synthetic: bool
     actions: tuple[Action, ...]
+    skipped: tuple[str, ...] = ()  # why some labels could not be read
 
 
 def read_annotations(path: Path) -> dict[str, Any]:
@@ -71,13 +72,20 @@ def read_split(folder: Path) -> Split:
         content: dict[str, Any] = {"Actions": records}
     else:
         content = read_annotations(path)
-    actions = []
+    actions, skipped = [], []
     for key, record in content["Actions"].items():
         if not key.isdecimal():
             raise InputError(f"{path}: action ids must be whole numbers, not {key!r}")
-        label = read_label(path, key, record)
+        if not isinstance(record, dict):
+            raise InputError(f"{path}: action {key} must be an object")
+        try:
+            label = read_label(path, key, record)
+        except InputError as error:
+            label = None
+            skipped.append(str(error))
         actions.append(Action(key, _views(folder / f"action_{key}", record.get("Clips")), label))
-    return Split(str(content.get("Set") or folder.name), content.get("Synthetic") is True, tuple(actions))
+    name = str(content.get("Set") or folder.name)
+    return Split(name, content.get("Synthetic") is True, tuple(actions), tuple(skipped))
 
 
 def find_split(root: Path, split: str) -> Path | None:

@@ -1,5 +1,6 @@
 """Cut the fouls out of a SoccerNet game, into MVFoul's layout."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,17 +14,25 @@ from touchline.errors import InputError
 from touchline.files import atomic, write_json
 from touchline.footage.video import VideoFrames
 from touchline.footage.writer import VideoWriter
-from touchline.fouls.parallel import ahead
+from touchline.fouls.parallel import ahead, job_threads
 from touchline.fouls.sampling import frames_at
 
 FRAME_MS = 1000 // CLIP_FPS
+
+
+class _Source(threading.local):
+    """A half whose video each thread opens once."""
+
+    def __init__(self, half: Half) -> None:
+        self.path, self.kick_off_seconds = half.path, half.kick_off_seconds
+        self.video = VideoFrames(half.path)
 
 
 @dataclass(frozen=True)
 class _Job:
     game: Game
     foul: Foul
-    halves: dict[int, Half]
+    halves: dict[int, _Source]
     folder: Path
 
 
@@ -73,12 +82,23 @@ def cut_games(
     return annotations
 
 
+def cut_job(*, annotations: Path, games: str, resolution: str | None, replays: bool) -> None:
+    """The workflow's step."""
+    cut_games(
+        games=Path(games),
+        out=annotations.parent,
+        resolution=resolution,
+        replays=replays,
+        threads=job_threads(),
+    )
+
+
 def _cut_game(
     folder: Path, game: Game, out: Path, resolution: str | None, replays: bool, threads: int
 ) -> tuple[dict[str, Any], list[str]]:
     """Each action's record, by the name of its folder in `out`, and what was skipped."""
     wanted = sorted({1, 2} | {foul.half for foul in game.fouls})
-    halves = {number: half for number in wanted if (half := find_half(folder, number, resolution))}
+    halves = {number: _Source(half) for number in wanted if (half := find_half(folder, number, resolution))}
     if not halves:
         raise InputError(f"{folder}: no match video such as 1_{resolution or '224p'}.mkv")
     notes = [
@@ -101,7 +121,7 @@ def _cut_game(
 
 def _cut_action(job: _Job, replays: bool) -> tuple[dict[str, Any] | None, list[str]]:
     foul, half = job.foul, job.halves[job.foul.half]
-    padding = cut_clip(half, foul.position_ms, job.folder / "clip_0.mp4")
+    padding = _cut_clip(half, foul.position_ms, job.folder / "clip_0.mp4")
     if padding is None:
         return None, [f"{half.path}: {foul} is outside the video"]
     clips, notes = [_clip_record(foul.camera, foul.half, foul.position_ms, padding, live=True)], []
@@ -110,7 +130,7 @@ def _cut_action(job: _Job, replays: bool) -> tuple[dict[str, Any] | None, list[s
             break
         # The labels do not say where in a replay the foul is; the middle is the best guess.
         middle, source = (shot.start_ms + shot.end_ms) // 2, job.halves.get(shot.half)
-        padding = cut_clip(source, middle, job.folder / f"clip_{len(clips)}.mp4", shot) if source else None
+        padding = _cut_clip(source, middle, job.folder / f"clip_{len(clips)}.mp4", shot) if source else None
         if padding is None:
             notes.append(f"{half.path}: a replay of {foul} is outside the video")
         else:
@@ -141,12 +161,14 @@ def _clip_record(
     }
 
 
-def cut_clip(half: Half, position_ms: int, path: Path, shot: Shot | None = None) -> tuple[int, int] | None:
+def _cut_clip(
+    half: _Source, position_ms: int, path: Path, shot: Shot | None = None
+) -> tuple[int, int] | None:
     """Write five seconds with `position_ms` at the third, holding the edge frames of the video or `shot`.
 
     Returns how many frames were held at each end, or None, with no file, if the video lacks that moment.
     """
-    video = VideoFrames(half.path)
+    video = half.video
     first = position_ms // FRAME_MS - FOUL_FRAME
     wanted = numbers = list(range(first, first + CLIP_FRAMES))
     if shot:

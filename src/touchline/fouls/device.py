@@ -1,12 +1,15 @@
 """Where and in what precision the networks run."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 import torch
 
 from touchline.fouls.settings import Settings
+
+_GPU_TURN = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,13 @@ class Device:
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.where.type, torch.bfloat16, enabled=self.bfloat16)
+
+    @contextmanager
+    def inference(self) -> Iterator[None]:
+        """For one of several workers: they share a CPU a thread each, and a GPU's memory in turn."""
+        torch.set_num_threads(1)  # OpenMP keeps this count per thread
+        with _GPU_TURN if self.is_gpu else nullcontext(), torch.no_grad(), self.autocast():
+            yield
 
     def send(self, tensor: torch.Tensor) -> torch.Tensor:
         """Copy to the device; from pinned memory, so that the host need not wait for it."""

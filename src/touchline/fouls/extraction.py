@@ -2,9 +2,7 @@
 
 import hashlib
 import json
-import threading
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +31,6 @@ class Extractor:
         self.device = Device.choose(settings)
         self.encoder = None if settings.fine_tune else make_encoder(settings).eval().to(self.device.where)
         self.encoder_digest = self.encoder.digest() if self.encoder else ""
-        self._turn = threading.Lock() if self.device.is_gpu else nullcontext()
 
     def store(self, split: Split, folder: Path, training: bool = False) -> Store:
         """Store a split's labelled actions, or all if it has none. A store that is up to date is kept.
@@ -43,7 +40,12 @@ class Extractor:
         actions = [action for action in split.actions if action.label] or list(split.actions)
         views = [view for action in actions for view in action.views]
         copies = self.settings.copies if training else 0
-        described = [split.synthetic, copies, [(a.id, a.label, [v.live for v in a.views]) for a in actions]]
+        described = [
+            split.skipped,
+            split.synthetic,
+            copies,
+            [(a.id, a.label, [v.live for v in a.views]) for a in actions],
+        ]
         clips_digest = _digest(view.path.read_bytes() for view in views if view.path.is_file())
         digest = _digest(
             [json.dumps([described, self.settings.of_cache(), self.encoder_digest, clips_digest]).encode()]
@@ -54,7 +56,8 @@ class Extractor:
         size = GPU_BATCH if self.device.is_gpu else 1
         starts = range(0, len(views), size)
         rows: dict[View, int] = {}
-        live, skipped, last = [], [], None
+        live: list[bool] = []
+        skipped, last, values_digest = list(split.skipped), None, hashlib.sha256()
         with atomic(folder) as temporary, repeatable(threads=1):
             temporary.mkdir()
             batches = ahead(lambda i: self._extract(views[i : i + size], i, copies), starts, self.workers)
@@ -69,15 +72,17 @@ class Extractor:
                     rows[view], last = len(live), result
                     live.append(view.live)
                     result.tofile(file)
+                    values_digest.update(result.tobytes())
             if last is None:
                 raise InputError(
-                    f"the split {split.name} has no readable clip" + ": ".join(["", *skipped[:1]])
+                    f"the split {split.name} has no readable clip" + ": ".join(["", *skipped[-1:]])
                 )
             index = {
                 "name": split.name,
                 "synthetic": split.synthetic,
                 "digest": digest,
                 "clips_digest": clips_digest,
+                "values_digest": values_digest.hexdigest(),
                 "encoder_digest": self.encoder_digest,
                 "dtype": last.dtype.name,
                 "shape": [len(live), *last.shape],
@@ -89,7 +94,6 @@ class Extractor:
         return Store(folder)
 
     def _extract(self, views: Sequence[View], first: int, copies: int) -> list[np.ndarray | InputError]:
-        torch.set_num_threads(1)  # OpenMP keeps this count per thread
         results: list[np.ndarray | InputError] = []
         for view in views:
             try:
@@ -102,7 +106,7 @@ class Extractor:
                 [np.random.default_rng(first + i).random((copies, DRAWS), "f") for i in clips], 1
             )
             frames = torch.from_numpy(np.concatenate(list(clips.values())))
-            with self._turn, torch.inference_mode(), self.device.autocast():
+            with self.device.inference():
                 frames = self.device.send(frames)
                 features = [self.encoder(frames)]
                 features += [self.encoder(frames, self.device.send(torch.from_numpy(d))) for d in draws]

@@ -36,7 +36,6 @@ def fit(training: Path, validation: Path, settings: Settings, out: Path, workers
 def _labelled(folder: Path) -> Split:
     split = read_split(folder)
     if not any(action.label for action in split.actions):
-        raise InputError(
-            f"{folder / ANNOTATIONS}: no action has its Action class, Offence and Severity filled in"
-        )
+        unlabelled = f"{folder / ANNOTATIONS}: no action has its Action class, Offence and Severity filled in"
+        raise InputError(next(iter(split.skipped), unlabelled))
     return split

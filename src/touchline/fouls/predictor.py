@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
+from torch import Tensor, nn
 from tqdm import tqdm
 
-from touchline.datasets.mvfoul import Action, Split, View
+from touchline.datasets.mvfoul import Split, View
 from touchline.errors import InputError
 from touchline.fouls.checkpoint import load_model
 from touchline.fouls.device import Device, repeatable
@@ -18,56 +18,61 @@ from touchline.fouls.sampling import read_view
 
 
 class Predictor:
-    """`card.cautions` belongs beside every answer that is shown."""
+    """Views are encoded side by side, a thread each. `card.cautions` belongs beside every answer shown."""
 
-    def __init__(self, model: Path) -> None:
-        self.model, self.card = load_model(model)
-        self.settings = self.card.settings
+    def __init__(self, model: Path, workers: int = 1) -> None:
+        self.heads, self.card = load_model(model)
+        self.settings, self.workers = self.card.settings, workers
         self.device = Device.choose(self.settings)
-        self.model.to(self.device.where)
+        self.heads.to(self.device.where)
+        self.encoder, self.heads.encoder = self.heads.encoder, nn.Identity()
 
     def __call__(self, views: Sequence[View]) -> Prediction:
         """Classify one action. A view of a kind that the model was not trained on gets weight 0."""
-        clips = {view: read_view(view, self.settings) for view in views if self._uses(view)}
-        if not clips:
+        used = [view for view in views if self._uses(view)]
+        if not used:
             raise InputError(f"this model needs views={self.settings.views}, and no such clip was given")
-        with repeatable(self.settings.threads):
-            return self._predict(views, clips)
+        with repeatable(threads=1):
+            return self._pool(views, dict(zip(used, ahead(self._encode, used, self.workers), strict=True)))
 
-    def predict_split(self, split: Split, workers: int = 1) -> tuple[dict[str, Prediction], list[str]]:
+    def predict_split(self, split: Split) -> tuple[dict[str, Prediction], list[str]]:
         """Classify every action from the views that can be read; also returns why others could not."""
 
-        def classify(action: Action) -> tuple[Prediction | None, list[str]]:
-            torch.set_num_threads(1)  # OpenMP keeps this count per thread
-            clips, problems = {}, []
-            for view in filter(self._uses, action.views):
-                try:
-                    clips[view] = read_view(view, self.settings)
-                except InputError as error:
-                    problems.append(str(error))
-            if not clips:
-                return None, [*problems, f"action {action.id} has no usable view and no prediction"]
-            return self._predict(action.views, clips), problems
+        def attempt(view: View) -> Tensor | InputError:
+            try:
+                return self._encode(view)
+            except InputError as error:
+                return error
 
         predictions, skipped = {}, []
         with repeatable(threads=1):
-            results = ahead(classify, split.actions, workers)
-            actions = tqdm(split.actions, unit="action", disable=None)
-            for action, (prediction, problems) in zip(actions, results, strict=True):
-                skipped += problems
-                if prediction:
-                    predictions[action.id] = prediction
+            wanted = (view for action in split.actions for view in action.views if self._uses(view))
+            encoded = ahead(attempt, wanted, self.workers)
+            for action in tqdm(split.actions, unit="action", disable=None):
+                results = {view: next(encoded) for view in action.views if self._uses(view)}
+                skipped += [str(result) for result in results.values() if isinstance(result, InputError)]
+                if features := {view: each for view, each in results.items() if isinstance(each, Tensor)}:
+                    predictions[action.id] = self._pool(action.views, features)
+                else:
+                    skipped.append(f"action {action.id} has no usable view, and so no prediction")
         if not predictions:
-            raise InputError(f"no action of {split.name} could be classified" + ": ".join(["", *skipped[:1]]))
+            raise InputError(
+                f"no action of {split.name} could be classified: {next(iter(skipped), 'it has none')}"
+            )
         return predictions, skipped
 
     def _uses(self, view: View) -> bool:
         return self.settings.views in ("all", "live" if view.live else "replays")
 
-    def _predict(self, views: Sequence[View], clips: dict[View, np.ndarray]) -> Prediction:
-        used = [view for view in views if view in clips]
-        frames = torch.from_numpy(np.stack([clips[view] for view in used]))
-        batch = gather_views(frames, [view.live for view in used], [len(used)], self.device)
-        (prediction,) = self.model.predict(batch, self.device)
+    def _encode(self, view: View) -> Tensor:
+        frames = torch.from_numpy(read_view(view, self.settings)[None])
+        with self.device.inference():
+            return self.encoder(self.device.send(frames))[0].float().cpu()
+
+    def _pool(self, views: Sequence[View], features: dict[View, Tensor]) -> Prediction:
+        used = [view for view in views if view in features]
+        inputs = torch.stack([features[view] for view in used])
+        batch = gather_views(inputs, [view.live for view in used], [len(used)], self.device)
+        (prediction,) = self.heads.predict(batch, self.device)
         weights = iter(prediction.view_weights)
-        return Prediction(prediction.probabilities, [next(weights) if v in clips else 0.0 for v in views])
+        return Prediction(prediction.probabilities, [next(weights) if v in features else 0.0 for v in views])

@@ -12,9 +12,13 @@ from touchline.fouls.checkpoint import Card, read_tensors, write_tensors
 from touchline.fouls.store import Store
 
 
+def state_path(model: Path) -> Path:
+    return model.with_name(f"{model.name}.resume")
+
+
 def run_key(card: Card, *stores: Store) -> str:
     """A run continues only with the same settings, data and code."""
-    digest = hashlib.sha256(json.dumps([asdict(card.settings), [s.index["digest"] for s in stores]]).encode())
+    digest = hashlib.sha256(json.dumps([asdict(card.settings), [s.index for s in stores]]).encode())
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())
     return digest.hexdigest()

@@ -62,8 +62,8 @@ class Fouls:
         if "fetch" in mvfoul:
             function, settings = f"{FETCH}:fetch_mvfoul", mvfoul["fetch"]
             return {split: self._make(split, function, {"split": split, **settings}) for split in SPLIT_NAMES}
-        folder = self._make("mvfoul", f"{RENDER}:render_mvfoul", mvfoul["render"])
-        return {split: f"{folder}/{split}" for split in mvfoul["render"]["actions"]}
+        rendered = self._make("mvfoul", f"{RENDER}:render_mvfoul", mvfoul["render"])
+        return {split: f"{rendered}/{split}" for split in mvfoul["render"]["actions"]}
 
     def made(self, *folders: str) -> list[str]:
         """The files that mark these folders as rendered or fetched; none for the user's own."""
