@@ -1,0 +1,22 @@
+"""A core as one self-contained Verilog file."""
+
+from pathlib import Path
+
+from amaranth.back import verilog
+
+from touchline.files import atomic
+from touchline.fpga.design import Design
+from touchline.fpga.rtl.cores import Core
+
+
+def module_name(design: Design) -> str:
+    return f"kcf_step{design.step}"
+
+
+def write_verilog(design: Design, path: Path) -> None:
+    core = Core(design)
+    text = verilog.convert(
+        core, name=module_name(design), ports=core.ports(), emit_src=False, strip_internal_attrs=True
+    )
+    with atomic(path) as temporary:
+        temporary.write_text(f"// Touchline's KCF core, MIT licence. {design}\n{text}", encoding="utf-8")
