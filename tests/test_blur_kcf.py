@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -138,12 +139,20 @@ def test_a_hidden_target_keeps_its_place_and_model(moving_target, measures, is_h
     assert np.array_equal(tracker.core.filter.template, model) == is_held
 
 
-@pytest.mark.parametrize("jump", [(-52, 0), (52, 0), (0, -60), (0, 60)])
+@pytest.mark.parametrize("jump", [(-48, 0), (48, 0), (0, -56), (0, 56)])
 def test_the_four_windows_find_the_target_after_a_jolt_of_the_camera(moving_target, jump):
-    (frame,), boxes = moving_target(1)
-    frames, moved = [frame, frame, np.roll(frame, jump, (1, 0))], boxes[0] + (*jump, 0, 0)
+    frames, boxes = moving_target(10)
+    frames, moved = [*frames, np.roll(frames[-1], jump, (1, 0))], boxes[-1] + (*jump, 0, 0)
     assert error(started(frames, boxes), moved) < 5
     assert error(started(frames, boxes, search=False), moved) > 40
+
+
+def test_a_still_start_does_not_shut_the_gate(moving_target):
+    frames, boxes = moving_target(20)
+    grainy = [cv2.addWeighted(frame, 0.97, noise(seed), 0.03, 0) for seed, frame in enumerate(frames)]
+    tracker = started([grainy[0]] * 3 + grainy, boxes)
+    assert tracker.reading.verdict == "trusted"
+    assert error(tracker, boxes[-1]) < 5
 
 
 @pytest.mark.parametrize("box", [(100, 100, 3, 3), (-90, 50, 500, 10), (-10.5, -8.2, 40, 48)])

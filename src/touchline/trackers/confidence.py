@@ -14,7 +14,8 @@ from touchline.trackers.settings import require_range
 Verdict = Literal["trusted", "doubtful", "lost"]  # every measure passes, only one does, none does
 
 MAX_HISTORY = 10_000  # frames
-MIN_DEVIATION = 1e-6  # about float32's noise in a response; keeps the PSR of a bare spike finite
+# A repeated frame has next to no sidelobe. Unbounded, its PSR would outweigh the whole history.
+MIN_DEVIATION = 0.005  # × the label's height; footage that moves gives about 0.02
 
 
 @dataclass
@@ -23,7 +24,7 @@ class GateSettings:
     psr_delta: float = 0.25  # a measure passes above this share of its mean
     apce_delta: float = 0.30
     history: int = 50  # frames in that mean
-    remember: Literal["found", "all"] = "found"  # whether lost frames stay out of the history
+    remember: Literal["all", "found"] = "all"  # without the lost frames, the gate can stay shut for good
     peak_radius: float = (
         0.2  # × √(the map's area), so half a target at the usual window; beyond is the sidelobe
     )
