@@ -45,6 +45,7 @@ class Project:
         for name in FOLDERS:
             shutil.copytree(ROOT / name, root / name)
         (root / ".dvc").mkdir()
+        (root / "profiles").symlink_to((ROOT / "profiles").readlink())
         for name in FILES:
             shutil.copy(ROOT / name, root / name)
         shutil.copytree(ROOT / "config", root / "config")
