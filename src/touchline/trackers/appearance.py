@@ -1,81 +1,73 @@
-"""Features of a window: HOG, with its last channels given over to brightness and colour."""
+"""Features of a window: HOG, with its last four channels given over to brightness and colour."""
 
 import math
 
 import cv2
 import numpy as np
 
-from touchline.trackers.hog import Hog
+from touchline.trackers.hog import CHANNELS, Hog
 from touchline.trackers.jit import kernel
 
 CELL = 4  # px
-GREY, CHROMA, LIKE, TEX = 0.15, 0.15, 0.15, 1.0
-GREY_FLOOR, CHROMA_FLOOR = 10.0, 5.0
-COLOUR_HOG = False
-TAPER = 1.0
+COLOURS = 4  # brightness, red against green, yellow against blue, and the target's colour likelihood
+FIRST_COLOUR = CHANNELS - COLOURS
+TEXTURE = FIRST_COLOUR - 1  # HOG's four texture channels are nearly equal, and merge into this one
+
+# Standard deviations to which the channels are scaled; a HOG channel's is about 0.1.
+BRIGHTNESS_SPREAD, CHROMA_SPREAD = 0.2, 0.3
+BRIGHTNESS_NOISE, CHROMA_NOISE = 10.0, 5.0  # grey levels; keep a plain window from being amplified
+LIKELIHOOD_GAIN = 1.0
 
 
-class Appearance:
-    def __init__(self, cells: int, colour: bool = True) -> None:
-        taper = np.hanning(cells + 2)[1:-1] ** TAPER
-        self.hog, self.colour = Hog(cells, cells, CELL, np.outer(taper, taper)), colour
-        self._none = np.zeros((cells, cells), np.float32)
-
-    def __call__(self, patch: np.ndarray, likelihood: np.ndarray | None = None) -> np.ndarray:
-        features = self.hog(
-            cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY) if patch.ndim == 3 and not COLOUR_HOG else patch
-        )
-        if self.colour:
-            means = np.atleast_3d(halved(halved(patch)))
-            _add_colour(
-                means,
-                self._none if likelihood is None else likelihood,
-                self.hog.weights,
-                features,
-                GREY,
-                CHROMA,
-                LIKE,
-                TEX,
-                GREY_FLOOR,
-                CHROMA_FLOOR,
-            )
-        return features
+def taper(count: int) -> np.ndarray:
+    """A Hann window without its two zeros."""
+    return np.hanning(count + 2)[1:-1]
 
 
 def halved(image: np.ndarray) -> np.ndarray:
     return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
+class Appearance:
+    """Tapered features of square patches of `cells` cells a side."""
+
+    def __init__(self, cells: int, colour: bool = True) -> None:
+        self.hog, self.colour = Hog(cells, cells, CELL, np.outer(taper(cells), taper(cells))), colour
+
+    def __call__(self, patch: np.ndarray, half: np.ndarray, likelihood: np.ndarray) -> np.ndarray:
+        """[cells, cells, 32] in a reused buffer. `half` is the halved patch, and `likelihood` its map."""
+        features = self.hog(patch)
+        if self.colour:
+            _add_colour(np.atleast_3d(halved(half)), halved(likelihood), self.hog.weights, features)
+        return features
+
+
 @kernel
-def _add_colour(means, likelihood, weights, features, grey, chroma, like, tex, gf, cf):
+def _add_colour(means: np.ndarray, likelihood: np.ndarray, weights: np.ndarray, features: np.ndarray) -> None:
+    """The colours are standardised over the window, which cancels changes of exposure and white balance."""
     rows, cols, depth = means.shape
-    sums, squares, mass = np.zeros(4), np.zeros(4), 0.0
+    sums, squares, mass = np.zeros(COLOURS), np.zeros(COLOURS), 0.0
     for r in range(rows):
         for c in range(cols):
-            blue, green, red = (
-                np.float64(means[r, c, 0]),
-                np.float64(means[r, c, depth // 2]),
-                np.float64(means[r, c, depth - 1]),
-            )
-            f = features[r, c]
-            f[27] = (f[27] + f[28] + f[29] + f[30]) * 0.5 * tex
-            values = (
-                (blue + green + red) / 3,
-                (red - green) / 1.414,
-                (red + green - 2 * blue) / 2.449,
-                np.float64(likelihood[r, c]),
-            )
-            w = weights[r, c]
-            mass += w
-            for k in range(4):
-                f[28 + k] = values[k]
-                sums[k] += w * values[k]
-                squares[k] += w * values[k] ** 2
-    sums /= mass
-    squares = squares / mass - sums * sums
-    cg = chroma / math.sqrt(squares[1] + squares[2] + cf * cf)
-    gains = grey / math.sqrt(squares[0] + gf * gf), cg, cg, like / 0.2
+            cell, weight = features[r, c], weights[r, c]
+            blue, green, red = 1.0 * means[r, c, 0], 1.0 * means[r, c, depth // 2], 1.0 * means[r, c, -1]
+            cell[TEXTURE] = (cell[TEXTURE] + cell[TEXTURE + 1] + cell[TEXTURE + 2] + cell[TEXTURE + 3]) / 2
+            cell[FIRST_COLOUR] = (blue + green + red) / 3
+            cell[FIRST_COLOUR + 1] = (red - green) / math.sqrt(2)
+            cell[FIRST_COLOUR + 2] = (red + green - 2 * blue) / math.sqrt(6)
+            cell[FIRST_COLOUR + 3] = likelihood[r, c]
+            mass += weight
+            for k in range(COLOURS):
+                sums[k] += weight * cell[FIRST_COLOUR + k]
+                squares[k] += weight * cell[FIRST_COLOUR + k] ** 2
+    for k in range(COLOURS):
+        sums[k] /= mass
+        squares[k] = squares[k] / mass - sums[k] ** 2
+    brightness = BRIGHTNESS_SPREAD / math.sqrt(squares[0] + BRIGHTNESS_NOISE**2)
+    chroma = CHROMA_SPREAD / math.sqrt(squares[1] + squares[2] + CHROMA_NOISE**2)
+    gains = brightness, chroma, chroma, LIKELIHOOD_GAIN
     for r in range(rows):
         for c in range(cols):
-            for k in range(4):
-                features[r, c, 28 + k] = (features[r, c, 28 + k] - sums[k]) * gains[k] * weights[r, c]
+            for k in range(COLOURS):
+                centred = features[r, c, FIRST_COLOUR + k] - sums[k]
+                features[r, c, FIRST_COLOUR + k] = centred * gains[k] * weights[r, c]

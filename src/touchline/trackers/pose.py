@@ -33,6 +33,22 @@ class Pose(NamedTuple):
         sides = math.hypot(self.w * cos, self.h * sin), math.hypot(self.w * sin, self.h * cos)
         return around(self.x, self.y, *sides)
 
+    def box_within(self, width: int, height: int) -> Box:
+        """The part of the box that a frame of this size shows."""
+        x, y, w, h = self.box
+        left, top = max(x, 0.0), max(y, 0.0)
+        return left, top, max(min(x + w, width) - left, 0.0), max(min(y + h, height) - top, 0.0)
+
+    @property
+    def side(self) -> float:
+        """The root of the area."""
+        return math.sqrt(self.w * self.h)
+
+    def offset_of(self, other: "Pose") -> tuple[float, float]:
+        """The shift that would bring this centre to another's."""
+        cos, sin, dx, dy = math.cos(self.angle), math.sin(self.angle), other.x - self.x, other.y - self.y
+        return (dx * cos + dy * sin) / self.w, (dy * cos - dx * sin) / self.h
+
     def shifted(self, across: float, down: float) -> "Pose":
         """Moved along its own axes, by shares of its width and height."""
         cos, sin = math.cos(self.angle), math.sin(self.angle)

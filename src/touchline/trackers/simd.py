@@ -2,7 +2,7 @@
 
 numba does not vectorise loops over many arrays that might overlap, such as an FFT's butterflies.
 Offsets count floats from the start of a C-contiguous float32 array, and are not bounds-checked.
-Vectors take +, - and * with each other and with numbers.
+Vectors take +, -, * and / with each other and with numbers.
 """
 
 import operator
@@ -113,3 +113,4 @@ def _define(instruction: str, *operators: Any) -> None:
 _define("fadd", operator.add, operator.iadd)
 _define("fsub", operator.sub, operator.isub)
 _define("fmul", operator.mul, operator.imul)
+_define("fdiv", operator.truediv)
