@@ -59,6 +59,10 @@ def test_variable_rate_gives_each_frame_once_at_its_own_time(tmp_path, name):
         assert number_of(next(frames.read(index))) == index
 
 
+def test_frames_that_are_kept_are_not_overwritten(tmp_path):
+    assert numbers(list(open_frames(counting_video(tmp_path / "clip.mp4")).read())) == list(range(40))
+
+
 def test_an_edit_list_hides_the_trimmed_frames(tmp_path):
     frames = open_frames(counting_video(tmp_path / "trimmed.mp4", times=range(-200, 1400, 40)))
     assert frames.count == 35

@@ -1,11 +1,11 @@
 """Turn a decoded frame into the picture that a viewer shows."""
 
+import threading
 from fractions import Fraction
 
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
 
 # Scaling a video to an even height leaves an aspect such as 406:405, which is not worth resampling for.
 NEARLY_SQUARE = 0.01
@@ -18,7 +18,7 @@ class Picture:
         stretch = 1 if abs(pixel_aspect - 1) < NEARLY_SQUARE else pixel_aspect
         self._stored_size = max(round(first.width * stretch), 1), first.height
         self._transpose, self._flip_x, self._flip_y = _orientation(first)
-        self._reformatter = VideoReformatter()
+        self._to_bgr = ColourConverter()
         width, height = self._stored_size
         self.size = (height, width) if self._transpose else (width, height)
 
@@ -28,8 +28,7 @@ class Picture:
         return not changed and (frame.width, frame.height) == self.size
 
     def __call__(self, frame: av.VideoFrame) -> np.ndarray:
-        # swscale honours the frame's colour matrix and range; cv2.cvtColor knows only BT.601.
-        image: np.ndarray = self._reformatter.reformat(frame, format="bgr24", threads=1).to_ndarray()
+        image = self._to_bgr(frame)
         if frame.interlaced_frame:
             _keep_top_field(image)
         if (frame.width, frame.height) != self._stored_size:
@@ -41,6 +40,42 @@ class Picture:
         if self._flip_y:
             image = cv2.flip(image, 0)
         return np.ascontiguousarray(image)
+
+
+class ColourConverter:
+    """Converts to BGR by the frame's own colour matrix and range, which cv2.cvtColor cannot.
+
+    A filter graph recycles its buffers. `VideoFrame.reformat` allocates each one, and at 1080p the page
+    faults cost more than the conversion.
+    """
+
+    def __init__(self) -> None:
+        self._source = ""
+        self._lock = threading.Lock()
+
+    def __call__(self, frame: av.VideoFrame) -> np.ndarray:
+        source = (
+            f"video_size={frame.width}x{frame.height}:pix_fmt={frame.format.name}:time_base=1"
+            f":colorspace={frame.colorspace}:range={frame.color_range}"
+        )
+        with self._lock:
+            if source != self._source:
+                self._graph, self._source = _conversion_graph(source), source
+            self._graph.vpush(frame)
+            return self._graph.vpull().to_ndarray()
+
+
+def _conversion_graph(source: str) -> av.filter.Graph:
+    graph = av.filter.Graph()
+    graph.threads = 1
+    graph.link_nodes(
+        graph.add("buffer", source),
+        graph.add("setparams", "color_primaries=unknown:color_trc=unknown"),  # scale refuses some values
+        graph.add("scale", "flags=bilinear:interl=-1:threads=1"),
+        graph.add("format", "bgr24"),
+        graph.add("buffersink"),
+    ).configure()
+    return graph
 
 
 def _orientation(frame: av.VideoFrame) -> tuple[bool, bool, bool]:

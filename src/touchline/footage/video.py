@@ -50,7 +50,8 @@ class VideoFrames:
             self._origin = first.pts or 0
             # AVI stamps frames in decoding order, which B-frames make the wrong one.
             reordered = container.format.name == "avi" and stream.codec_context.has_b_frames
-            self._stamped = first.pts is not None and not reordered
+            # A seek would skip the packet that carries a palette.
+            self._stamped = first.pts is not None and not reordered and not first.format.has_palette
             self._may_restart = Flags.ts_discont in Flags(container.format.flags)
         check_frame_size(path, *self.size)
 
