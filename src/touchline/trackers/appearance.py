@@ -29,10 +29,10 @@ def halved(image: np.ndarray) -> np.ndarray:
 
 
 class Appearance:
-    """Tapered features of square patches of `cells` cells a side."""
+    """Features of square patches, weighted along both axes by `window`, which has a value for each cell."""
 
-    def __init__(self, cells: int, colour: bool = True) -> None:
-        self.hog, self.colour = Hog(cells, cells, CELL, np.outer(taper(cells), taper(cells))), colour
+    def __init__(self, colour: bool, window: np.ndarray) -> None:
+        self.hog, self.colour = Hog(len(window), len(window), CELL, np.outer(window, window)), colour
 
     def __call__(self, patch: np.ndarray, half: np.ndarray, likelihood: np.ndarray) -> np.ndarray:
         """[cells, cells, 32] in a reused buffer. `half` is the halved patch, and `likelihood` its map."""

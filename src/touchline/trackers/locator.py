@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from touchline.trackers.appearance import CELL, Appearance, halved
+from touchline.trackers.appearance import CELL, Appearance, halved, taper
 from touchline.trackers.palette import Palette
 from touchline.trackers.pose import Pose, patch_sides, upright
 from touchline.trackers.regularised import RegularisedFilter
@@ -16,6 +16,7 @@ CELLS = 48  # a side of the window
 LEAST_WINDOW = 80.0  # px; a small target moves further for its size
 LEAST_TARGET = 4.0  # cells, √area
 FAR_WEIGHT = 0.5  # of a distant peak, against one where the target is expected
+PLATEAU = 0.2  # a survey flattens the taper above this height
 COLOUR_RATE = 1.5  # × the filter's rate
 HALF_CELL = CELL / 2  # px to a cell in the halved patch, on which colours are counted
 
@@ -45,7 +46,8 @@ class Locator:
         side = max(CELLS / max(settings.window, LEAST_WINDOW / pose.side), LEAST_TARGET)
         self.target = w, h = patch_sides(pose, side)  # cells
         self.colour_weight = settings.colour_weight
-        self.appearance = Appearance(CELLS, settings.colour_channels)
+        self._focused = Appearance(settings.colour_channels, taper(CELLS))
+        self._wide = Appearance(settings.colour_channels, np.minimum(taper(CELLS) / PLATEAU, 1))
         self.filter = RegularisedFilter(CELLS, CELLS, self.target, settings.spatial, settings.temporal)
         self.palette = Palette((w * HALF_CELL, h * HALF_CELL))
         self._places = HALF_CELL * np.arange(CELLS)
@@ -55,18 +57,28 @@ class Locator:
             self.search(frame, pose)
             self._learn_colours(0.0, 0.0, 1.0)
         self.filter.learn(1.0)
+        self.filter.remember()
 
     def search(self, frame: np.ndarray, pose: Pose) -> Sighting:
-        w, h = self.target
-        patch = upright(frame, pose, (w * CELL, h * CELL), (CELLS * CELL, CELLS * CELL))
-        self._searched, self._half = pose, halved(patch)
-        likelihood = self.palette.likelihood(self._half)
-        scores = response = self.filter.respond(self.appearance(patch, self._half, likelihood))
+        """The best place in the window about a pose. The middle is preferred."""
+        scores = response = self._respond(frame, pose, self._focused)
         if self.colour_weight:
-            scores = cv2.scaleAdd(self.palette.response(likelihood, self._places), self.colour_weight, scores)
-        row, col = divmod(int((scores * self._prior).argmax()), CELLS)
-        dx, dy = _vertex(scores[row], col) - CELLS // 2, _vertex(scores[:, col], row) - CELLS // 2
-        return Sighting(pose.shifted(dx / w, dy / h), float(response[row, col]))
+            colours = self.palette.response(self._likelihood, self._places)
+            scores = cv2.scaleAdd(colours, self.colour_weight, scores)
+        self._best = divmod(int((scores * self._prior).argmax()), CELLS)
+        return Sighting(self._place(scores), float(response[self._best]))
+
+    def recognition(self) -> float:
+        """The remembered filter's response at the last sighting."""
+        row, col = self._best
+        return float(self.filter.recall()[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2].max())
+
+    def survey(self, frame: np.ndarray, pose: Pose) -> Sighting:
+        """What the remembered filter likes best anywhere in the window. It is rougher than `search`."""
+        self._respond(frame, pose, self._wide)
+        response = self.filter.recall()
+        self._best = divmod(int(response.argmax()), CELLS)
+        return Sighting(self._place(response), float(response[self._best]))
 
     def learn(self, pose: Pose, rate: float) -> None:
         """Learn from the window last searched, in which the target's centre was that of `pose`."""
@@ -74,6 +86,18 @@ class Locator:
         dx, dy = across * self.target[0], down * self.target[1]
         self.filter.learn(rate, dx, dy)
         self._learn_colours(dx, dy, min(1.0, rate * COLOUR_RATE))
+
+    def _respond(self, frame: np.ndarray, pose: Pose, appearance: Appearance) -> np.ndarray:
+        w, h = self.target
+        patch = upright(frame, pose, (w * CELL, h * CELL), (CELLS * CELL, CELLS * CELL))
+        self._searched, self._half = pose, halved(patch)
+        self._likelihood = self.palette.likelihood(self._half)
+        return self.filter.respond(appearance(patch, self._half, self._likelihood))
+
+    def _place(self, scores: np.ndarray) -> Pose:
+        (row, col), (w, h) = self._best, self.target
+        dx, dy = _vertex(scores[row], col) - CELLS // 2, _vertex(scores[:, col], row) - CELLS // 2
+        return self._searched.shifted(dx / w, dy / h)
 
     def _learn_colours(self, dx: float, dy: float, rate: float) -> None:
         self.palette.learn(self._half, (CELLS / 2 + dx) * HALF_CELL, (CELLS / 2 + dy) * HALF_CELL, rate)

@@ -1,4 +1,4 @@
-"""Where a target is expected next, which poses it may take, and where to look for it once it is lost."""
+"""Where a target is expected next, and which poses it may take."""
 
 import math
 
@@ -8,11 +8,6 @@ SMOOTHING = 0.3  # weight of the latest step in the velocity
 MOMENTUM = 0.5  # share of the velocity that is extrapolated, since a hand-held camera reverses it freely
 SPRING = 0.02  # share of the tilt and of the change in aspect that is undone each frame, against drift
 LEAST_SIDE = 6.0  # px, √area; a box does not shrink below this
-
-GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # spreads the places of a spiral evenly
-SPIRAL = 16  # places
-SPACING = 1.25  # × √area of the target; the nth place is √n times this from the middle
-RETURN_EVERY = 3  # attempts, since a hidden target most often reappears where it was
 
 
 class Motion:
@@ -37,21 +32,7 @@ class Motion:
         angle = pose.angle if trust else before.angle
         side = min(max(pose.side, self._sides[0]), self._sides[1])
         stretch = math.sqrt((pose.w / pose.h) ** (1 - SPRING) * self._aspect**SPRING)
-        x, y = _inside(pose.x, pose.y, *self._size)
+        x, y, *_ = pose.inside(*self._size)
         self.pose = Pose(x, y, side * stretch, side / stretch, angle - SPRING * math.sin(angle))
         steps = x - before.x, y - before.y, self.pose.angle - before.angle
         self._velocity = [v + SMOOTHING * (trust * s - v) for v, s in zip(self._velocity, steps, strict=True)]
-
-
-def scouting_place(last_seen: Pose, attempt: int, width: int, height: int) -> Pose:
-    """Where to search at this attempt, counted from 0: along a spiral about the last sure place."""
-    laps, phase = divmod(attempt, RETURN_EVERY)
-    index = attempt - laps
-    radius = SPACING * last_seen.side * math.sqrt((index - 1) % SPIRAL + 1) if phase else 0.0
-    dx, dy = radius * math.cos(GOLDEN_ANGLE * index), radius * math.sin(GOLDEN_ANGLE * index)
-    x, y = _inside(last_seen.x + dx, last_seen.y + dy, width, height)
-    return last_seen._replace(x=x, y=y)
-
-
-def _inside(x: float, y: float, width: int, height: int) -> tuple[float, float]:
-    return min(max(x, 0.0), width), min(max(y, 0.0), height)

@@ -39,6 +39,10 @@ class Pose(NamedTuple):
         left, top = max(x, 0.0), max(y, 0.0)
         return left, top, max(min(x + w, width) - left, 0.0), max(min(y + h, height) - top, 0.0)
 
+    def inside(self, width: int, height: int) -> "Pose":
+        """With its centre moved into a frame of this size."""
+        return Pose(min(max(self.x, 0.0), width), min(max(self.y, 0.0), height), self.w, self.h, self.angle)
+
     @property
     def side(self) -> float:
         """The root of the area."""

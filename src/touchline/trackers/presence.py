@@ -5,6 +5,7 @@ from touchline.trackers.pose import Pose
 # Strengths are responses as a share of the target's usual one.
 BLANK = 0.15  # below this the window shows nothing to move to
 LOST = 0.35  # below this nothing is learnt
+WEAK = 0.5  # clutter reaches this
 SURE = 0.7  # from this on, a sighting is taken at its word
 
 FIRST_USUAL = 0.4  # a later frame's response over that of the frame the filter was made from
@@ -14,7 +15,7 @@ FORGETTING = 0.2  # × that rate while nothing is trusted, so that a changed tar
 
 CUT_OFF = 0.8  # share in view, of what was at the start, below which the target is on its way out
 NEAR = 0.5  # × its sides: how far a doubtful sighting at the edge may lie from the last one
-PATIENCE = 12  # frames unseen at the edge, for a target that only dips out of view
+PATIENCE = 10  # frames unseen at the edge, for a target that only dips out of view
 
 
 class Trust:

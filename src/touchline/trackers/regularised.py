@@ -17,10 +17,10 @@ from touchline.trackers.jit import aligned_zeros, kernel
 from touchline.trackers.simd import LANES, load, splat, store, total
 
 LABEL_SIGMA = 1 / 14  # × √area
-COUPLING = 0.015  # ADMM's ρ, per cell
+COUPLING = 0.015  # ADMM's μ, per cell
 VARIANCE_WEIGHT = 2.0  # above 1, because channels do vary together
-RIDGE = 0.1  # × ρ, in every cell
-SUPPORT = 1.1  # × the ellipse in the target's box; there the penalty passes ρ
+RIDGE = 0.1  # × μ, in every cell
+SUPPORT = 1.1  # × the ellipse in the target's box; there the penalty passes μ
 STEEPNESS = 8  # the penalty grows with this power of the distance
 FIRST_STEPS = 12
 
@@ -34,8 +34,8 @@ class RegularisedFilter:
         """`spatial` and `temporal` switch the penalty on cells and the one on variance."""
         self._wide, self._narrow = fft.plan(rows, cols, CHANNELS), fft.plan(rows, cols, 1)
         # `_free` is the solution per frequency plus ADMM's dual variable; `_filter` is that, confined.
-        self._sample, self._mean, self._filter, self._free = (
-            fft.zero_spectrum(rows, cols, CHANNELS) for _ in range(4)
+        self._sample, self._mean, self._filter, self._free, self._remembered = (
+            fft.zero_spectrum(rows, cols, CHANNELS) for _ in range(5)
         )
         self._variance = aligned_zeros(cols, rows // 2 + 1, CHANNELS)
         self._variance_weight = VARIANCE_WEIGHT * temporal
@@ -52,7 +52,18 @@ class RegularisedFilter:
     def respond(self, features: np.ndarray) -> np.ndarray:
         """The response, in a reused buffer. A target that has not moved peaks at (rows // 2, cols // 2)."""
         fft.forward(self._wide, features, self._sample)
-        _apply(self._filter, self._sample, self._product.reshape(2, -1))
+        return self._response_of(self._filter)
+
+    def remember(self) -> None:
+        """Keep a copy of the filter as it is now."""
+        np.copyto(self._remembered, self._filter)
+
+    def recall(self) -> np.ndarray:
+        """The copy's response to the features last responded to. It overwrites that response."""
+        return self._response_of(self._remembered)
+
+    def _response_of(self, filter_: np.ndarray) -> np.ndarray:
+        _apply(filter_, self._sample, self._product.reshape(2, -1))
         fft.inverse(self._narrow, self._product, self._response)
         return self._response[..., 0]
 
@@ -114,7 +125,7 @@ def _fit(
     filter_: np.ndarray,
     free: np.ndarray,
 ) -> None:
-    """With D = ρ + v and p = ρ (filter − dual) / D: f = p + (conj x / D) (y − x · p) / (1 + Σ |x|² / D)."""
+    """With D = μ + v and p = μ (filter − dual) / D: f = p + (conj x / D) (y − x · p) / (1 + Σ |x|² / D)."""
     (coupling, variance_weight), imaginary = weights, mean.size // 2
     for k in range(label.shape[1]):
         real = imag = power = splat(0.0)
