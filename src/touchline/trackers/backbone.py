@@ -28,7 +28,7 @@ Read = Callable[[str], torch.Tensor]
 class Vgg16:
     """conv4_1 and conv4_3. Stride 4 leaves the third pooling out."""
 
-    MARK = "features.28.weight"
+    MARKS = frozenset({"features.17.weight", "features.26.weight", "features.2.weight"})
 
     def __init__(self, read: Read, stride: int) -> None:
         self.layers = [
@@ -53,7 +53,7 @@ def _halve(x: torch.Tensor) -> torch.Tensor:
 class ResNet18:
     """The two blocks of layer2. Stride 4 leaves that layer's own stride out."""
 
-    MARK = "layer2.1.conv2.weight"
+    MARKS = frozenset({"conv1.weight", "layer2.1.conv2.weight"})
 
     def __init__(self, read: Read, stride: int) -> None:
         def folded(conv: str, norm: str, step: int = 1, relu: bool = True) -> Convolution:
@@ -95,9 +95,9 @@ class Backbone:
         try:
             with safe_open(path, "pt") as file:
                 names = set(file.keys())
-                # Bottleneck ResNets have ResNet-18's names too, and a third convolution a block.
-                for kind in () if "layer1.0.conv3.weight" in names else (Vgg16, ResNet18):
-                    if kind.MARK in names:
+                # Deeper ResNets have ResNet-18's names too, and a third block in layer3.
+                for kind in () if "layer3.2.conv1.weight" in names else (Vgg16, ResNet18):
+                    if names >= kind.MARKS:
                         return kind(
                             lambda name: file.get_tensor(name).to(self.device, self.type), self.stride
                         )

@@ -13,7 +13,8 @@ from touchline.trackers.view import View
 
 STEPS = np.linspace(-1, 1, 41)  # candidate centres along each axis, × the reach
 HANN = np.outer(np.hanning(len(STEPS)), np.hanning(len(STEPS))).astype(np.float32)
-PEAK_RATE = 0.05  # how fast the usual peak follows the peaks of stable frames
+USUAL_RATE = 0.05  # how fast the usual peak and similarity follow those of stable frames
+LIKE_USUAL = 0.7  # the share of the usual similarity that a box needs to be taken for the target
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class BodyPart:
         self.settings = settings
         self.colour = ColourModel(bins, box, settings)
         self.deep = None if features is None else Siamese(features, box, settings)
-        self.usual_peak = 0.0
+        self.usual_peak, self.usual_similarity = 0.0, 1.0
 
     def find(
         self, bins: View, features: View | None, expected: Box, reach: float, scales: list[float]
@@ -71,7 +72,17 @@ class BodyPart:
 
     def learn(self, bins: View, finding: Finding) -> None:
         """Learn from the frame of the last `find`."""
-        self.usual_peak *= 1 + PEAK_RATE * (finding.peak - 1)
+        self.usual_peak *= 1 + USUAL_RATE * (finding.peak - 1)
+        self.usual_similarity += USUAL_RATE * (finding.similarity - self.usual_similarity)
         self.colour.learn(bins, finding.likelihood, finding.box)
         if self.deep and self.settings.template_rate:
             self.deep.learn(self.selected, finding.box)
+
+    def truer_box(self, bins: View, similarity: float) -> Box | None:
+        """A distractor of the last `learn` whose similarity is far above the given one, if any."""
+        if not self.settings.recovery_ratio:
+            return None
+        least = max(self.settings.recovery_ratio * similarity, LIKE_USUAL * self.usual_similarity)
+        return next(
+            (box for box in self.colour.distractors if self.colour.similarity(bins, box) > least), None
+        )

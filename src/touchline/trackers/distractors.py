@@ -46,7 +46,7 @@ def other_peaks(scores: np.ndarray, xs: np.ndarray, ys: np.ndarray, box: Box, th
     return taken[1:]
 
 
-def _counts(bins: View, box: Box) -> tuple[np.ndarray, np.ndarray]:
+def box_and_ring(bins: View, box: Box) -> tuple[np.ndarray, np.ndarray]:
     """Histograms of a box and of the ring around it."""
     x, y, w, h = local = bins.local(box)
     target = histogram(bins.values, local)
@@ -64,7 +64,7 @@ class ColourModel:
 
     def __init__(self, bins: View, box: Box, settings: PlayerSettings) -> None:
         self.settings = settings
-        self.first, self.surround = _counts(bins, box)
+        self.first, self.surround = box_and_ring(bins, box)
         self.target = self.first.copy()
         self.rivals: np.ndarray | None = None
         self.distractors: list[Box] = []
@@ -86,7 +86,7 @@ class ColourModel:
     def similarity(self, bins: View, box: Box) -> float:
         """How much of the first frame's main colours, those commoner in the box than around it, a box holds."""
         if not len(self.main_colours):
-            return 0.0
+            return 1.0
         first, now = (
             counts[self.main_colours] / max(counts.sum(), 1)
             for counts in (self.first, histogram(bins.values, bins.local(box)))
@@ -103,7 +103,7 @@ class ColourModel:
         self.distractors = self._find_distractors(likelihood, box) if weight else []
         self.crowded = any(abs(other[0] - x) < w and abs(other[1] - y) < h for other in self.distractors)
         if not self.crowded:
-            target, surround = _counts(bins, box)
+            target, surround = box_and_ring(bins, box)
             self.target += rate * (anchor * self.first + (1 - anchor) * target - self.target)
             self.surround += rate * (surround - self.surround)
         if self.distractors:

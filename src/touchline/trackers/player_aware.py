@@ -20,6 +20,13 @@ WHOLE, UPPER = 0, 1
 FILL = 0.7  # the most of the window's side that the target may take up
 VELOCITY_RATE = 0.3
 SCALE_LIMITS = 0.2, 5.0  # × the first size
+DOUBTFUL, LEAVING_FRAMES = 0.3, 8
+
+
+def agreement(findings: Sequence[Finding]) -> float:
+    """IoU of the upper body's box with the same part of the whole body's box."""
+    whole, upper = (finding.box for finding in findings)
+    return float(iou((*whole[:3], upper[3]), upper))
 
 
 def more_reliable(findings: Sequence[Finding], jump: float) -> int:
@@ -35,7 +42,7 @@ class PlayerAware(PlayerSettings, Tracker):
         self.shares = [1.0, self.upper_share] if self.local_tracker else [1.0]
         self.corners = np.array([box[:2]] * len(self.shares))  # each part's top left
         self.first_size, self.scale = np.array(box[2:]), 1.0
-        self.velocity = np.zeros(2)
+        self.velocity, self.leaving = np.zeros(2), 0
         self.findings: list[Finding] = []
         self.leader: int | None = None
         boxes, bins = self._expected(), colour_window(frame, box)
@@ -78,32 +85,42 @@ class PlayerAware(PlayerSettings, Tracker):
                 self.parts, self._per_part(features), expected, scales, strict=False
             )
         ]
-        corners = np.array([finding.box[:2] for finding in self.findings])
-        self.leader = None if self._agree() else more_reliable(self.findings, self.jump * side)
+        stable = not self.local_tracker or agreement(self.findings) > self.stable_iou
+        self.leader = None if stable else more_reliable(self.findings, self.jump * side)
+        self._move(bins)
+        box = self._size_box(bins)
+        self._judge(self.findings[self.leader or WHOLE], frame)
+        return box
+
+    def _move(self, bins: View) -> None:
+        """Stable: each tracker keeps its box and learns. Unstable: both take the leader's position."""
+        corners, truer = np.array([finding.box[:2] for finding in self.findings]), None
         if self.leader is None:
             for part, finding in zip(self.parts, self.findings, strict=True):
                 part.learn(bins, finding)
+            # The better of the two, or hidden legs would send the track to any team-mate in full view.
+            truer = self.parts[WHOLE].truer_box(bins, max(finding.similarity for finding in self.findings))
         else:
             corners[:] = corners[self.leader]
         self.velocity += VELOCITY_RATE * (corners[WHOLE] - self.corners[WHOLE] - self.velocity)
+        if truer:
+            corners[:], self.velocity[:] = truer[:2], 0
         self.corners = corners
-        trusted = self.findings[self.leader or WHOLE]
-        self.confidence = math.sqrt(trusted.similarity) * min(trusted.peak, 1)
-        return self._size_box(bins)
 
-    def _agree(self) -> bool:
-        """Whether the upper body is where the whole body's box would have it."""
-        if not self.local_tracker:
-            return True
-        whole, upper = (finding.box for finding in self.findings)
-        return bool(iou((*whole[:3], upper[3]), upper) > self.stable_iou)
+    def _judge(self, trusted: Finding, frame: np.ndarray) -> None:
+        """Set the confidence, and end a track that stays doubtful at the edge of the picture."""
+        self.confidence = math.sqrt(trusted.similarity) * min(trusted.peak, 1)
+        x, y, w, h = trusted.box
+        at_edge = min(x, y, frame.shape[1] - x - w, frame.shape[0] - y - h) < 0
+        self.leaving = self.leaving + 1 if at_edge and self.confidence < DOUBTFUL else 0
+        self.ended = self.leaving >= LEAVING_FRAMES
 
     def _size_box(self, bins: View) -> Box:
         """Follow the change of scale, and give the box to report."""
         whole, size = self.findings[WHOLE], self.scale * self.first_size
         box, growth = as_box([*self.corners[WHOLE], *size]), whole.scale**self.scale_rate
         if self.fit_box:
-            box = self.silhouette.fit(bins, box, self.fit_rate)
+            box = self.silhouette.fit(bins, whole.likelihood, box, self.fit_rate)
             if not self.parts[WHOLE].colour.crowded:
                 self.silhouette.learn(bins, box, self.colour_rate)
                 # Height follows distance from the camera; width follows the stride.

@@ -40,10 +40,11 @@ class PlayerSettings:
     distractor_weight: float = 0.5
     distractor_threshold: float = 0.5
     occluder_ratio: float = 2.0  # how much commoner than usual marks a colour as an occluder's; 0 is off
+    recovery_ratio: float = 1.6  # move to a distractor this much more like the first frame; 0 is off
     anchor: float = 0.5  # the first frame's lasting share of the template and the target's colours
 
     colour_weight: float = 0.7  # 0 is the deep response alone, 1 the colour response alone
-    hann_weight: float = 0.15
+    hann_weight: float = 0.1
     reach: float = 0.6  # the furthest step searched, × the target's longer side
     momentum: float = 0.7  # share of the recent velocity by which the search is moved ahead
     scale_step: float = 2 / 45
@@ -57,7 +58,7 @@ class PlayerSettings:
 
     fit_box: bool = True
     fit_rate: float = 0.5
-    fit_scale_rate: float = 0.1
+    fit_scale_rate: float = 0.06
 
     def __post_init__(self) -> None:
         require_range(self, 0, 1, "template_rate", "colour_rate", "scale_rate", "fit_rate", "fit_scale_rate")
@@ -66,7 +67,7 @@ class PlayerSettings:
         require_range(self, 0.01, 10, "label_sigma", "shallow_gain", "hann_weight", "reach")
         require_range(self, 0, 0.5, "scale_step")
         require_range(self, 0.1, 1, "upper_share")
-        require_range(self, 0, 1000, "jump", "occluder_ratio")
+        require_range(self, 0, 1000, "jump", "occluder_ratio", "recovery_ratio")
         require_range(self, 1, 10_000, "shallow_channels", "deep_channels", "regression_steps")
         require_range(self, 32, 64 * self.stride, "window")
         require_range(self, self.stride, self.window, "min_side")

@@ -3,7 +3,8 @@
 import numpy as np
 
 from touchline.boxes import Box, around, as_box
-from touchline.trackers.colour import histogram, likelihood_map, posterior
+from touchline.trackers.colour import likelihood_map, posterior
+from touchline.trackers.distractors import box_and_ring
 from touchline.trackers.view import View
 
 FOREGROUND = 0.45, 0.65  # likelihoods between which a pixel goes from background to player
@@ -12,7 +13,6 @@ THICKNESS = 0.08, 0.05  # a line of pixels with this much of the player in it is
 STIFFNESS = 4.0, 12.0  # the cost of moving an edge, per squared length
 MARGIN = 0.025, 0.005  # room that people leave around a player when they draw a box
 ROOM = 0.15, 0.08  # how far limbs may reach beyond the fitted box
-RING = 1.9  # the background's outer sides, × those of the box with its room
 
 
 class Silhouette:
@@ -26,22 +26,22 @@ class Silhouette:
         self.inside, self.outside = self._counts(bins, box)
 
     def _counts(self, bins: View, box: Box) -> tuple[np.ndarray, np.ndarray]:
-        x, y, w, h = bins.local(box)
+        x, y, w, h = box
         wide, tall = (w, h) + 2 * max(w, h) * np.array(ROOM)
-        inside = histogram(bins.values, around(x + w / 2, y + h / 2, wide, tall))
-        return inside, histogram(bins.values, around(x + w / 2, y + h / 2, RING * wide, RING * tall)) - inside
+        return box_and_ring(bins, around(x + w / 2, y + h / 2, wide, tall))
 
     def learn(self, bins: View, box: Box, rate: float) -> None:
         inside, outside = self._counts(bins, box)
         self.inside += rate * (inside - self.inside)
         self.outside += rate * (outside - self.outside)
 
-    def fit(self, bins: View, box: Box, rate: float) -> Box:
+    def fit(self, bins: View, likelihood: View, box: Box, rate: float) -> Box:
         """Move the edges by `rate` of the way to the outline around the tracked box."""
         low, high = FOREGROUND
         player = likelihood_map(
             bins.values, np.clip((posterior(self.inside, self.outside) - low) / (high - low), 0, 1)
         )
+        player *= np.minimum(2 * likelihood.values, 1) ** 2  # leaves out a neighbour in another kit
         x, y, w, h = bins.local(box)
         side = max(w, h)
         left, right = _fit_axis(player[_inside(y, h)].sum(0) / side, x / side, w / side, side, 0)
