@@ -57,7 +57,7 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
         help=f"one of {', '.join(TRACKERS)}, or a module:Class (default: general; for players: soccer)",
     )
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="a tracker setting; repeatable")
-    add("--ignore-cuts", action="store_true", help="do not end tracks at a change of shot")
+    add("--ignore-cuts", action="store_true", help="leave it to the tracker whether a cut ends its tracks")
 
     add = parser.add_argument_group("output").add_argument
     add("--out", type=Path, required=True, metavar="FILE", help="the table to write")
