@@ -2,18 +2,20 @@
 
 import csv
 import sys
-from dataclasses import replace
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import cv2
+import numpy as np
 from threadpoolctl import threadpool_limits
 
-from touchline.benchmark.protocols import PROTOCOLS, first_frame
-from touchline.benchmark.runner import frame_span, run_all
+from touchline.benchmark.protocols import first_frame
+from touchline.boxes import Box
 from touchline.datasets.layouts import Dataset, load_clips
 from touchline.files import atomic
 from touchline.study.tracking import warmed_up
+from touchline.trackers.base import Group
 
 REPEAT_BELOW = 0.1  # s; a shorter run is at the mercy of one interruption, so the best of three counts
 
@@ -26,18 +28,28 @@ def race(
     for clip in load_clips(dataset):
         footage = clip.open()
         for target in clip.targets[:runs]:
-            starts = first_frame(replace(target, truth=target.truth[:frames]), footage.size)
-            decoded = list(footage.read(*frame_span(starts)))
+            (start,) = first_frame(target, footage.size)
+            decoded = list(footage.read(target.first, target.first + min(frames, len(target))))
             for name, variant in trackers.items():
                 if name not in makers:
-                    makers[name] = warmed_up(variant, starts[0], decoded[0])
+                    makers[name] = warmed_up(variant, start, decoded[0])
                     use_one_thread()
-                times: list[float] = []
-                while not times or (len(times) < 3 and min(times) < REPEAT_BELOW):
-                    times.append(run_all(makers[name], starts, decoded, PROTOCOLS["ope"])[0].seconds)
-                rows.append((name, clip.name, target.name, len(decoded) - 1, min(times)))
+                laps = [_lap(makers[name](), start.box, decoded)]
+                while len(laps) < 3 and laps[0][1] < REPEAT_BELOW:
+                    laps.append(_lap(makers[name](), start.box, decoded))
+                rows.append((name, clip.name, target.name, *min(laps)))
     with atomic(timings) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("tracker", "clip", "target", "frames", "seconds"), *rows])
+
+
+def _lap(group: Group, box: Box, frames: list[np.ndarray]) -> tuple[int, float]:
+    """Frames tracked and seconds taken. Frames after a track has ended cost nothing, so they do not count."""
+    tracker = group.trackers[group.add(frames[0], box)]
+    count, began = 0, perf_counter()
+    while count + 1 < len(frames) and not tracker.ended:
+        count += 1
+        group.update(frames[count])
+    return count, perf_counter() - began
 
 
 def use_one_thread() -> None:
