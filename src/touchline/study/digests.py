@@ -1,7 +1,6 @@
 """Digests of code and data. They are part of a result's identity, so an edit reruns what it affects."""
 
 import ast
-import atexit
 import hashlib
 import json
 import os
@@ -13,7 +12,7 @@ from pathlib import Path
 from touchline.files import read_json, read_text, write_json
 
 SOURCE = Path(__file__).parents[2]
-KNOWN_FILES = Path(".cache/digests.json")
+KNOWN_FILES = Path(".cache/digests")
 
 
 def digest(*parts: object) -> str:
@@ -90,7 +89,13 @@ def data_digest(path: Path) -> str:
 @cache
 def _tree_digest(root: str, *_: int) -> str:
     """Kept for the length of a run, unless the folder itself is replaced."""
-    return digest(sorted((entry.removeprefix(root), _file_digest(entry)) for entry in _files(root)))
+    # One record a folder, written at once: a cluster job reads only its own, and a kill loses little.
+    record = KNOWN_FILES / digest(root)
+    known = read_json(record) if record.exists() else {}
+    found = {path: _stamped_digest(path, known.get(path, "")) for path in _files(root)}
+    if found != known:
+        write_json(record, found)
+    return digest(sorted((path.removeprefix(root), entry.split()[-1]) for path, entry in found.items()))
 
 
 def _files(path: str) -> Iterator[str]:
@@ -102,20 +107,11 @@ def _files(path: str) -> Iterator[str]:
             yield from _files(entry.path) if entry.is_dir() else [entry.path]
 
 
-def _file_digest(path: str) -> str:
-    """A file is read again only when its size or one of its times has changed."""
-    status, known = Path(path).stat(), _known_files()
-    stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    if known.get(path, [""])[0] != stamp:
-        with Path(path).open("rb") as file:
-            known[path] = [stamp, hashlib.file_digest(file, "sha256").hexdigest()[:16]]
-    return known[path][1]
-
-
-@cache
-def _known_files() -> dict[str, list[str]]:
-    store = KNOWN_FILES.resolve()
-    known = read_json(store) if store.exists() else {}
-    before = dict(known)
-    atexit.register(lambda: known == before or write_json(store, known))
-    return known
+def _stamped_digest(path: str, known: str) -> str:
+    """A file's size, times and digest. It is read again only when its size or one of its times has changed."""
+    status = Path(path).stat()
+    stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} "
+    if known.startswith(stamp):
+        return known
+    with Path(path).open("rb") as file:
+        return stamp + hashlib.file_digest(file, "sha256").hexdigest()[:16]
