@@ -9,6 +9,9 @@ sys.path[:0] = IMPORT_ROOTS
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [*IMPORT_ROOTS, os.environ.get("PYTHONPATH")]))
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
+# jsonschema would spend most of a second on this optional checker of IRIs, which no schema here uses.
+sys.modules.setdefault("rfc3987_syntax", None)
+
 from filelock import FileLock, Timeout
 from touchline.errors import InputError
 from touchline.study.jobs import describe
@@ -21,7 +24,7 @@ def refuse(reason):
 
 
 try:
-    STUDY = Study(config)
+    STUDY = Study(config, check=not workflow.remote_exec)  # A cluster job's study was checked at submission.
 except InputError as error:
     refuse(error)
 
@@ -40,6 +43,17 @@ onstart:
         LOCK.acquire(blocking=False)
     except Timeout:
         refuse(f"the {STUDY.name} study is already running in this folder")
+
+
+# A cluster's nodes often have no network, so downloads stay on the submitting host.
+localrules:
+    dataset,
+
+
+if "fouls" in STUDY.config:
+
+    localrules:
+        foul_data,
 
 
 wildcard_constraints:

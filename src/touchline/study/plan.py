@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
 
 from touchline.datasets.layouts import Dataset, clip_names, reader
 from touchline.errors import InputError, unknown
 from touchline.study import variants
+from touchline.study.blur import with_thresholds
 from touchline.study.config import Config, load_config
 from touchline.study.jobs import describe
+from touchline.study.names import own_name, path_name
 from touchline.study.notebooks import Notebook
 
 READING = ("layout", "path", "last_frame", "sample")  # the keys of a dataset that change what a clip holds
 
 
 class Study:
-    def __init__(self, overrides: Config) -> None:
-        self.config = load_config(overrides)
+    def __init__(self, overrides: Config, check: bool = True) -> None:
+        self.config = with_thresholds(load_config(overrides))
         self.name: str = self.config["study"]
         self.results, self.data = f"results/{self.name}", f"data/{self.name}"
         self.datasets: dict[str, Dataset] = {
@@ -31,8 +32,9 @@ class Study:
         self.score_file = self.results + "/scores/{dataset}/{tracker}/{protocol}.nc"
         self.timing_file = self.results + "/timings/{report}/{dataset}.csv"
         self.clips = cache(lambda dataset: clip_names(self.datasets[dataset]))
-        for name in self.reports:
-            self._check_report(name)
+        if check:
+            for name in self.reports:
+                self._check_report(name)
 
     def variant(self, name: str) -> variants.Variant:
         return variants.resolve(name, self.config.get("trackers", {}))
@@ -105,17 +107,16 @@ class Study:
         return describe(
             "touchline.study.tracking:" + ("read_published" if "results" in variant else "track"),
             code=[reader(source["layout"]), *variants.code_of(variant)],
-            data=[Path(source["path"], unquote(clip)), *variants.data_of(variant)],
+            data=[Path(source["path"], own_name(clip)), *variants.data_of(variant)],
             dataset=source,
-            clip=unquote(clip),
+            clip=own_name(clip),
             protocol=protocol,
             variant={key: value for key, value in variant.items() if key != "gpu"},
         )
 
     def run_files(self, dataset: str, tracker: str, protocol: str) -> list[str]:
-        """Clip names are quoted, so that any name is safe in a path."""
         cell = {"dataset": dataset, "tracker": tracker, "protocol": protocol}
-        return [self.run_file.format(**cell, clip=quote(clip, safe="")) for clip in self.clips(dataset)]
+        return [self.run_file.format(**cell, clip=path_name(clip)) for clip in self.clips(dataset)]
 
     def score_job(self, dataset: str, tracker: str, protocol: str) -> str:
         source = self._reading(dataset) | {"clips": self.clips(dataset)}
