@@ -125,6 +125,14 @@ def test_features_do_not_depend_on_the_workers_and_copies_are_augmented(data, tm
     assert len({copy.tobytes() for copy in one[0]}) == 3
 
 
+def test_the_control_deals_the_same_labels_to_other_actions(data, tmp_path):
+    store = Extractor(Settings(**TINY)).store(read_split(data / "Train"), tmp_path / "store")
+    true = [entry.label for entry in store.entries]
+    dealt = [entry.label for entry in training.Trainer(store, Settings(**TINY, shuffle_labels=True)).entries]
+    assert dealt != true
+    assert sorted(dealt) == sorted(true)
+
+
 def test_class_weights_balance_and_stay_finite():
     entries = [Entry("", Label(0, sanction), [0]) for sanction in (1, 1, 1, 3)]
     assert class_weights(entries, "sanction").tolist() == pytest.approx([0, 2 / 3, 0, 2])
@@ -133,7 +141,7 @@ def test_class_weights_balance_and_stay_finite():
 def test_bad_views_are_named_skips_and_gaps_do_not_shift_labels(tmp_path):
     folder = make_split(tmp_path / "train", 6)
     content = json.loads((folder / "annotations.json").read_text())
-    del content["Actions"]["0"]
+    content["Actions"] = {key: content["Actions"][key] for key in "52341"}
     content["Actions"]["3"]["Severity"] = "2.0"
     content["Actions"]["6"] = {"Action class": "Kick"}
     save(folder / "annotations.json", content)

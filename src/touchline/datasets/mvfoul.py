@@ -84,6 +84,7 @@ def read_split(folder: Path) -> Split:
             label = None
             skipped.append(str(error))
         actions.append(Action(key, _views(folder / f"action_{key}", record.get("Clips")), label))
+    actions.sort(key=lambda action: int(action.id))
     name = str(content.get("Set") or folder.name)
     return Split(name, content.get("Synthetic") is True, tuple(actions), tuple(skipped))
 

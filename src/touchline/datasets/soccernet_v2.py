@@ -98,7 +98,7 @@ def _kick_off(path: Path, half: int) -> float:
     text = read_text(path)
     try:
         parser.read_string(text)
-        seconds = parser.getfloat(section, "start_time_second")
+        seconds = float(parser.get(section, "start_time_second").strip("'\""))
     except (configparser.Error, ValueError) as error:
         raise InputError(problem) from error
     if not math.isfinite(seconds):
@@ -142,8 +142,8 @@ def _labels(path: Path) -> Iterator[Any]:
         raise InputError(f"{path}: not SoccerNet-v2 labels: {error}") from error
 
 
-def _is(label: str, name: str) -> bool:
-    return label.strip().lower() == name
+def _is(label: object, name: str) -> bool:
+    return str(label).strip().lower() == name
 
 
 def _half(entry: dict[str, Any]) -> int:

@@ -59,7 +59,8 @@ def score_variants(
     """
     labels = read_truth(Path(truth))
     variants = {name: _score(labels, [Path(file) for file in files]) for name, files in runs.items()}
-    variants[CONSTANT] = xr.Dataset({"score": _by_measure(constant_answer(labels).resampled(), "draw")})
+    constant = _by_measure(constant_answer(labels).resampled(), "draw")
+    variants[CONSTANT] = xr.Dataset({"score": constant, "cautions": ""})
     dataset = xr.concat(
         list(variants.values()), pd.Index(list(variants), name="variant", dtype=object), join="outer"
     )
@@ -78,7 +79,7 @@ def _score(labels: Mapping[str, Label], files: Sequence[Path]) -> xr.Dataset:
     dataset = xr.Dataset(
         {
             "score": _by_measure(Marks.mean(marks).resampled(), "draw"),
-            "by_seed": _by_measure(by_seed, "seed").assign_coords(seed=range(len(files))),
+            "by_seed": _by_measure(by_seed, "seed"),
             "cautions": " ".join(read_json(files[0]).get("Cautions", [])),
         }
     )

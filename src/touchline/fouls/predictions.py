@@ -58,7 +58,8 @@ def write_predictions(
 def read_truth(path: Path) -> dict[str, Label]:
     """The labels of the actions that the benchmark scores."""
     records = read_annotations(path)["Actions"]
-    truth = {key: label for key, record in records.items() if (label := read_label(path, key, record))}
+    in_order = sorted(records, key=lambda key: (len(key), key))  # so that intervals ignore the file's order
+    truth = {key: label for key in in_order if (label := read_label(path, key, records[key]))}
     if not truth:
         raise InputError(f"{path}: no action has a label that can be scored")
     return truth
