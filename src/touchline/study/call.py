@@ -3,6 +3,7 @@
 The job's function gets its settings, and its named inputs and outputs as paths, as keyword arguments.
 """
 
+import gc
 import json
 import os
 import sys
@@ -37,3 +38,4 @@ def main(job_json: str, files_json: str, log: str) -> None:
 
 if __name__ == "__main__":
     main(*sys.argv[1:])
+    gc.freeze()  # Searching the libraries' objects for garbage on the way out would take a third of a second.

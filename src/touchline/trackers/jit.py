@@ -11,6 +11,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -20,13 +22,23 @@ FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 CACHE_LINE = 64  # bytes
 
 
+class QuickCache(FunctionCache):
+    """Loads machine code without first setting up numba's compiler, which takes a third of a second."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function with numba: cached on disk, without the GIL, with NumPy's division."""
     # numba's cache notices edits to a kernel's own file only. Its file name comes from the
     # qualified name, so that name also carries a digest of the files that the kernel can call.
     function.__qualname__ += "_" + _imported_kernels_digest(function.__module__)
-    compile_ = numba.njit(cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy")
-    return cast(Function, compile_(function))
+    compiled: Any = numba.njit(nogil=True, fastmath=FAST_MATH, error_model="numpy")(function)
+    compiled._cache = QuickCache(function)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
