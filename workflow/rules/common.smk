@@ -6,8 +6,10 @@ from pathlib import Path
 # Jobs use this checkout's source and this interpreter, whatever is installed or first on PATH.
 IMPORT_ROOTS = [str(Path("src").resolve()), str(Path.cwd())]
 sys.path[:0] = IMPORT_ROOTS
-os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [*IMPORT_ROOTS, os.environ.get("PYTHONPATH")]))
-os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+os.environ.update(
+    PYTHONPATH=os.pathsep.join(filter(None, [*IMPORT_ROOTS, os.getenv("PYTHONPATH")])),
+    PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
+)
 
 # jsonschema would spend most of a second on this optional checker of IRIs, which no schema here uses.
 sys.modules.setdefault("rfc3987_syntax", None)
