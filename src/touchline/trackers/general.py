@@ -10,7 +10,7 @@ from touchline.trackers.base import Tracker
 from touchline.trackers.locator import Locator, LocatorSettings, Sighting
 from touchline.trackers.motion import Motion
 from touchline.trackers.pose import Pose
-from touchline.trackers.presence import BLANK, WEAK, Exit, Trust
+from touchline.trackers.presence import BLANK, SURE, WEAK, Exit, Trust
 from touchline.trackers.scout import Scout
 from touchline.trackers.settings import require_range
 from touchline.trackers.shape import STEPS, ShapeFilter
@@ -27,6 +27,7 @@ class General(LocatorSettings, Tracker):
     rotation: bool = True
     gate: bool = True  # learn less from doubtful sightings
     redetect: bool = True  # search further afield while the target is missing
+    cuts: bool = True  # end when the footage changes to another shot
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -39,8 +40,8 @@ class General(LocatorSettings, Tracker):
         palette = self.locator.palette if self.colour_channels else None
         self.shape = ShapeFilter(frame, pose, axes, palette) if axes else None
         self.trust = Trust(self.locator.search(frame, pose).value)
-        self.motion, self.exit, self.cuts = Motion(pose, *self._size), Exit(pose, *self._size), CutDetector()
-        self.cuts.update(frame)
+        self.motion, self.exit, self.shots = Motion(pose, *self._size), Exit(pose, *self._size), CutDetector()
+        self.shots.update(frame)
         self.scout, self._since_cut = Scout(self.locator, self.trust, pose), math.inf
 
     def follow(self, frame: np.ndarray) -> Box:
@@ -48,20 +49,22 @@ class General(LocatorSettings, Tracker):
         pose, response = self._search(frame, expected)
         self.confidence = strength = self.trust.strength(response)
         self.scout.judge(pose, strength)
-        self._since_cut = 0 if self.cuts.update(frame) else self._since_cut + 1
+        self._since_cut = 0 if self.cuts and self.shots.update(frame) else self._since_cut + 1
+        is_cut = strength < WEAK and self._since_cut < CUT_FRAMES
         is_unseen = self.exit.rejects(expected, pose, strength) or strength < BLANK
-        self.ended = self.exit.is_gone or (strength < WEAK and self._since_cut < CUT_FRAMES)
+        self.ended = is_cut or self.exit.is_gone(self.scout.last_sure)
         if is_unseen:
             return self.box
         share = self.trust.share(response) if self.gate else 1.0
-        if not self.exit.is_crossing(pose):  # Beyond the edge there is only smear to learn.
+        if strength >= SURE or not self.exit.is_crossing(pose):  # Beyond the edge there is only smear.
             self.trust.record(response)
             pose = self._learn(frame, pose, share * self.learning_rate) if share else pose
         self.motion.move(pose, share)
         return self.motion.pose.box_within(*self._size)
 
     def _search(self, frame: np.ndarray, expected: Pose) -> Sighting:
-        if not self.redetect or self.exit.is_waiting:  # A target that left is not to be found elsewhere.
+        # A match elsewhere for a target that has left would be a lookalike.
+        if not self.redetect or self.exit.has_left(self.scout.last_sure):
             return self.locator.search(frame, expected)
         sighting, is_elsewhere = self.scout.search(frame, expected)
         if is_elsewhere:

@@ -39,5 +39,5 @@ class Palette:
         # Both are scaled to the box's area, for an even prior.
         cv2.accumulateWeighted(core / CORE**2, self._inside, rate)
         cv2.accumulateWeighted(ring * (w * h / (margin * (w + h + margin))), self._outside, rate)
-        self._table = self._inside / (self._inside + self._outside + UNSEEN)
+        np.divide(self._inside, self._inside + self._outside + UNSEEN, out=self._table)
         self.separation = max(0.0, float(self._table @ (self._inside - self._outside)) / (w * h))

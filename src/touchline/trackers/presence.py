@@ -16,6 +16,7 @@ FORGETTING = 0.2  # × that rate while nothing is trusted, so that a changed tar
 CUT_OFF = 0.8  # share in view, of what was at the start, below which the target is on its way out
 NEAR = 0.5  # × its sides: how far a doubtful sighting at the edge may lie from the last one
 PATIENCE = 10  # frames unseen at the edge, for a target that only dips out of view
+STRAY_PATIENCE = 50  # the same when the track strayed there, and the target may be merely hidden
 
 
 class Trust:
@@ -46,13 +47,13 @@ class Exit:
         self._size, self._unseen = (width, height), 0
         self._least = CUT_OFF * self._in_view(pose)
 
-    @property
-    def is_waiting(self) -> bool:
-        return self._unseen > 0
+    def has_left(self, last_sure: Pose) -> bool:
+        """Whether the target is out of sight and was last known to be within its own size of the edge."""
+        (x, y, w, h), (width, height) = last_sure.box, self._size
+        return self._unseen > 0 and not (w < x < width - 2 * w and h < y < height - 2 * h)
 
-    @property
-    def is_gone(self) -> bool:
-        return self._unseen >= PATIENCE
+    def is_gone(self, last_sure: Pose) -> bool:
+        return self._unseen >= (PATIENCE if self.has_left(last_sure) else STRAY_PATIENCE)
 
     def is_crossing(self, pose: Pose) -> bool:
         return self._in_view(pose) < self._least
@@ -60,7 +61,7 @@ class Exit:
     def rejects(self, expected: Pose, found: Pose, strength: float) -> bool:
         """Whether a sighting is too poor to be a target that was on its way out. Call once a frame."""
         is_near = max(map(abs, expected.offset_of(found))) < NEAR
-        is_leaving = self.is_waiting or self.is_crossing(expected) or (is_near and self.is_crossing(found))
+        is_leaving = self._unseen > 0 or self.is_crossing(expected) or (is_near and self.is_crossing(found))
         is_unseen = is_leaving and strength < (LOST if is_near and self.is_crossing(found) else SURE)
         self._unseen = self._unseen + 1 if is_unseen else 0
         return is_unseen

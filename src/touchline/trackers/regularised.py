@@ -18,7 +18,7 @@ from touchline.trackers.simd import LANES, load, splat, store, total
 
 LABEL_SIGMA = 1 / 14  # × √area
 COUPLING = 0.015  # ADMM's μ, per cell
-VARIANCE_WEIGHT = 2.0  # above 1, because channels do vary together
+VARIANCE_WEIGHT = 4.0  # above 1, because channels do vary together
 RIDGE = 0.1  # × μ, in every cell
 SUPPORT = 1.1  # × the ellipse in the target's box; there the penalty passes μ
 STEEPNESS = 8  # the penalty grows with this power of the distance
@@ -29,19 +29,27 @@ class RegularisedFilter:
     """The model of [rows, cols, 32] features in whose middle the target spans `target` cells, across and down."""
 
     def __init__(
-        self, rows: int, cols: int, target: tuple[float, float], spatial: bool = True, temporal: bool = True
+        self,
+        rows: int,
+        cols: int,
+        target: tuple[float, float],
+        spatial: bool = True,
+        temporal: bool = True,
+        *,
+        label_sigma: float = LABEL_SIGMA,
+        penalty: float = COUPLING,
     ) -> None:
-        """`spatial` and `temporal` switch the penalty on cells and the one on variance."""
+        """`spatial` and `temporal` switch the penalty on cells and the one on variance. `penalty` is μ."""
         self._wide, self._narrow = fft.plan(rows, cols, CHANNELS), fft.plan(rows, cols, 1)
         # `_free` is the solution per frequency plus ADMM's dual variable; `_filter` is that, confined.
         self._sample, self._mean, self._filter, self._free, self._remembered = (
             fft.zero_spectrum(rows, cols, CHANNELS) for _ in range(5)
         )
         self._variance = aligned_zeros(cols, rows // 2 + 1, CHANNELS)
-        self._variance_weight = VARIANCE_WEIGHT * temporal
+        self._weights = float(penalty * rows * cols), VARIANCE_WEIGHT * temporal
         self._label, self._product = (fft.zero_spectrum(rows, cols, 1) for _ in range(2))
         self._taps, self._response = aligned_zeros(rows, cols, CHANNELS), aligned_zeros(rows, cols, 1)
-        label = gaussian_label(rows, cols, LABEL_SIGMA * np.sqrt(target[0] * target[1]))
+        label = gaussian_label(rows, cols, label_sigma * np.sqrt(target[0] * target[1]))
         fft.forward(self._narrow, label.reshape(rows, cols, 1), self._label)
         # The label peaks half a cell past the window's middle, so the taps centre on 0.5, wrapped.
         y, x = (np.fft.fftfreq(count, 1 / count) - 0.5 for count in (rows, cols))
@@ -76,9 +84,15 @@ class RegularisedFilter:
         share, steps = (float(rate), 1) if self._is_trained else (1.0, FIRST_STEPS)
         self._is_trained = True
         _absorb(self._sample, dx / cols, dy / rows, share, self._mean, self._variance)
-        weights, label = (COUPLING * rows * cols, self._variance_weight), self._label.reshape(2, -1)
         for _ in range(steps):
-            _fit(self._mean, self._variance, label, weights, self._filter, self._free)
+            _fit(
+                self._mean,
+                self._variance,
+                self._label.reshape(2, -1),
+                self._weights,
+                self._filter,
+                self._free,
+            )
             fft.inverse(self._wide, self._free, self._taps)
             _confine(self._taps, self._kept)
             fft.forward(self._wide, self._taps, self._filter)

@@ -24,7 +24,7 @@ SPACING = 1.8  # × √area of the target; the nth place is √n times this from
 class Scout:
     def __init__(self, locator: Locator, trust: Trust, pose: Pose) -> None:
         self.locator, self.trust = locator, trust
-        self._last_sure, self._usual = pose, trust.usual
+        self.last_sure, self._usual = pose, trust.usual
         self._missing = 0  # frames
 
     def search(self, frame: np.ndarray, expected: Pose) -> tuple[Sighting, bool]:
@@ -43,7 +43,7 @@ class Scout:
         elif strength < WEAK:
             self._missing = 1
         elif strength >= SURE:
-            self._last_sure, self._usual = pose, self.trust.usual
+            self.last_sure, self._usual = pose, self.trust.usual
             self.locator.filter.remember()
 
     def _recognition(self) -> float:
@@ -60,7 +60,7 @@ class Scout:
     def _next_place(self, expected: Pose) -> Pose:
         """In turn: where the target was last sure, where the track is now, and a place on a spiral."""
         lap, turn = divmod(self._missing - WAIT, 3)
-        radius, angle = SPACING * self._last_sure.side * math.sqrt(lap % SPIRAL + 1), GOLDEN_ANGLE * lap
-        x, y, *shape = self._last_sure
+        radius, angle = SPACING * self.last_sure.side * math.sqrt(lap % SPIRAL + 1), GOLDEN_ANGLE * lap
+        x, y, *shape = self.last_sure
         places = (x, y), expected[:2], (x + radius * math.cos(angle), y + radius * math.sin(angle))
         return Pose(*places[turn], *shape)

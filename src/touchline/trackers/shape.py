@@ -25,7 +25,7 @@ SPAN = 1.8  # the side of the patch that tiles are cut from, over the target's l
 LIKELIHOOD_GAIN = 1.5
 LABEL_SIGMA = 0.6  # tiles
 RIDGE = 0.03  # × the mean power
-FIRST_WEIGHT = 0.2  # of the first frame's filter, which does not drift, against 1 for the running one
+FIRST_WEIGHT = 0.4  # of the first frame's filter, which does not drift, against 1 for the running one
 CLEAR_PEAK = 0.3  # of a perfect match; the change is scaled down in proportion to a weaker one
 
 PLACES = np.arange(TILES) - TILES // 2
