@@ -1,5 +1,7 @@
 import json
 import shutil
+import threading
+from pathlib import Path
 
 import pytest
 from foul_samples import save
@@ -10,6 +12,7 @@ from touchline.datasets.mvfoul import read_split
 from touchline.datasets.soccernet_v2 import find_games, read_game
 from touchline.errors import InputError
 from touchline.footage.frames import open_frames
+from touchline.fouls import cutting, parallel
 from touchline.fouls.cutting import cut_games
 
 FRAMES = 250
@@ -30,6 +33,10 @@ def game(folder, *positions, video="1_224p.mkv", times=None):
     return folder
 
 
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
 def frames(out, action=0, view=0):
     return numbers(open_frames(out / f"action_{action}/clip_{view}.mp4").read())
 
@@ -41,7 +48,7 @@ def test_a_clip_is_exact_to_the_frame(tmp_path):
     assert frames(out, 1) == list(range(50, 175))
     assert open_frames(out / "action_0/clip_0.mp4").fps == 25
     assert [len(action.views) for action in read_split(out).actions] == [1, 1]
-    assert sorted(path.name for path in out.iterdir()) == ["action_0", "action_1", "annotations.json"]
+    assert names(out) == ["action_0", "action_1", "annotations.json"]
 
 
 def test_the_ends_are_padded_and_duplicates_cut_once(tmp_path):
@@ -127,6 +134,41 @@ def test_a_folder_with_files_is_not_replaced(tmp_path, capsys):
     assert main(["fouls", "cut", str(folder), "--out", str(folder)]) == 2
     assert "not empty" in capsys.readouterr().err
     assert (folder / "1_224p.mkv").exists()
+
+
+def test_an_empty_folder_is_filled_in_place(tmp_path, monkeypatch):
+    folder, out = game(tmp_path / "g", 4000), save(tmp_path / "out/.DS_Store", "mine").parent
+    monkeypatch.chdir(out)
+    assert main(["fouls", "cut", str(folder), "--out", "."]) == 0
+    assert names(Path()) == [".DS_Store", "action_0", "annotations.json"]
+
+
+def test_the_api_replaces_an_earlier_cut_and_nothing_else(tmp_path):
+    out = tmp_path / "out"
+    cut_games(games=game(tmp_path / "a", 4000, 5000), out=out)
+    with pytest.raises(InputError, match="no clip was cut"):
+        cut_games(games=game(tmp_path / "late", 60_000), out=out)
+    assert names(out) == ["action_0", "action_1", "annotations.json"]
+    cut_games(games=game(tmp_path / "b", 4000), out=out)
+    save(out / "notes.json", "mine")
+    with pytest.raises(InputError, match=r"holds notes\.json"):
+        cut_games(games=tmp_path / "a", out=out)
+    assert names(out) == ["action_0", "annotations.json", "notes.json"]
+
+
+def test_the_command_uses_every_core_and_a_long_foul_holds_up_no_other(tmp_path, monkeypatch):
+    last_began, real = threading.Event(), cutting._cut_action
+
+    def cut_action(job, replays):
+        if job.folder.name == "4":
+            last_began.set()
+        assert job.folder.name != "0" or last_began.wait(60)
+        return real(job, replays)
+
+    monkeypatch.setattr(cutting, "_cut_action", cut_action)
+    monkeypatch.setattr(parallel, "available_cores", lambda: 2)
+    folder = game(tmp_path / "g", *range(3000, 8000, 1000))
+    assert main(["fouls", "cut", str(folder), "--out", str(tmp_path / "out")]) == 0
 
 
 def test_real_labels_hold_mvfouls_live_clips_and_replays(real_data):

@@ -4,8 +4,7 @@ if "fouls" in STUDY.config:
     try:
         FOULS = Fouls(STUDY)
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        os._exit(2)
+        refuse(error)
 
     wildcard_constraints:
         foul_source="[a-z]+",

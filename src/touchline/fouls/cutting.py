@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,8 @@ from touchline.errors import InputError
 from touchline.files import atomic, write_json
 from touchline.footage.video import VideoFrames
 from touchline.footage.writer import VideoWriter
-from touchline.fouls.parallel import ahead, job_threads
+from touchline.fouls.destination import filling
+from touchline.fouls.parallel import job_threads
 from touchline.fouls.sampling import frames_at
 
 FRAME_MS = 1000 // CLIP_FPS
@@ -42,13 +44,13 @@ def cut_games(
     """Cut every foul of the game folder, or of all under it, and return the annotations.
 
     Among several games, one whose video is missing or damaged is skipped and named.
+    An earlier cut in `out` is replaced; a folder that holds anything else is refused.
     """
     folders = find_games(games)
     actions: dict[str, Any] = {}
     skipped: list[str] = []
     duplicates, synthetic = 0, False
-    with atomic(out) as root:
-        root.mkdir()
+    with filling(out) as root:
         for folder in folders:
             try:
                 game = read_game(folder)
@@ -102,20 +104,24 @@ def _cut_game(
     if not halves:
         raise InputError(f"{folder}: no match video such as 1_{resolution or '224p'}.mkv")
     notes = [
-        f"{folder}: half {number} has no video, so its {count} fouls were not cut"
+        f"{folder}: half {number} has no video, so its fouls were not cut ({count})"
         for number in wanted
         if number not in halves and (count := sum(foul.half == number for foul in game.fouls))
     ]
     out.mkdir()
     jobs = [_Job(game, f, halves, out / str(i)) for i, f in enumerate(game.fouls) if f.half in halves]
     records = {}
-    results = ahead(lambda job: _cut_action(job, replays), jobs, threads)
-    for job, (record, problems) in zip(
-        tqdm(jobs, unit="foul", leave=False, disable=None), results, strict=True
-    ):
-        notes += problems
-        if record:
-            records[job.folder.name] = record
+    # Fouls have one to four clips, so all are queued at once and no thread waits for a longer one.
+    with ThreadPoolExecutor(threads) as pool:
+        results = pool.map(lambda job: _cut_action(job, replays), jobs)
+        try:
+            for job in tqdm(jobs, unit="foul", leave=False, disable=None):
+                record, problems = next(results)
+                notes += problems
+                if record:
+                    records[job.folder.name] = record
+        finally:
+            pool.shutdown(cancel_futures=True)
     return records, notes
 
 
