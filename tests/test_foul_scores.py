@@ -45,6 +45,9 @@ def file_of(path, labels):
         (("Tackling", "Offence", 3.0), (0, 2)),
         ((" standing  Tackling ", "OFFENCE", "1"), (1, 1)),
         (("Pushing", "No offence", None), (4, 0)),
+        (("Pushing", "No offence", 0), (4, 0)),
+        (("Dive", "Offence", float("nan")), (7, 1)),
+        (("Dont know", "Unknown", "Unknown"), None),
     ],
 )
 def test_the_filter_and_spellings(fields, label):
@@ -151,6 +154,29 @@ def test_written_predictions_read_back_and_the_submission_has_only_legal_answers
     legal = [label.record() for label in EVERY_LABEL.values()]
     assert list(submitted) == list(EVERY_LABEL)
     assert all(answer in legal for answer in submitted.values())
+    read_back = read_predictions(tmp_path / "solutions.zip", EVERY_LABEL)
+    assert {key: prediction.answer() for key, prediction in read_back.items()} == submitted
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("p.json", r"s\.zip.p\.json: not valid JSON"), ("folder/p.json", "in no folder")]
+)
+def test_a_bad_submission_is_refused(tmp_path, name, message):
+    with ZipFile(tmp_path / "s.zip", "w") as archive:
+        archive.writestr(name, "{")
+    with pytest.raises(InputError, match=message):
+        read_predictions(tmp_path / "s.zip", ["0"])
+    with pytest.raises(InputError, match="not a readable zip"):
+        read_predictions(save(tmp_path / "s.zip", {}), ["0"])
+
+
+def test_answers_that_the_leaderboard_would_count_as_wrong_are_named(tmp_path, capsys):
+    truth = file_of(tmp_path / "truth.json", dict.fromkeys("012", Label(7, 1)))
+    records = {key: record("Dive", "Offence", severity) for key, severity in enumerate(["1.0", 1, ""])}
+    main(["fouls", "score", str(truth), str(save(tmp_path / "p.json", {"Actions": records})), "--json"])
+    shown = capsys.readouterr()
+    assert "2 normalised, which the leaderboard would not do: 1, 2" in shown.err
+    assert json.loads(shown.out)["leaderboard_value"] == 100
 
 
 def test_an_edited_answer_outranks_its_probabilities(tmp_path):

@@ -2,17 +2,20 @@
 
 import argparse
 import json
-import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from importlib.util import find_spec
+from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from touchline.analysis.clock import parse_time
 from touchline.errors import InputError
 
 if TYPE_CHECKING:
+    from touchline.datasets.mvfoul import View
     from touchline.fouls.predictions import Prediction
     from touchline.fouls.predictor import Predictor
 
@@ -32,7 +35,7 @@ def add_parser(subparsers: Any) -> None:
 
     add = command("cut", cut, "cut each foul from 3 s before to 2 s after, with its replays").add_argument
     add("game", type=Path, metavar="GAME_FOLDER", help="holds Labels-v2.json and 1_224p.mkv or the like")
-    add("--out", type=Path, required=True, metavar="FOLDER", help="a new folder for the clips")
+    add("--out", type=Path, required=True, metavar="FOLDER", help="a new or empty folder for the clips")
     add(
         "--resolution", choices=["224p", "720p", "LQ", "HQ"], help="which videos to cut, if there are several"
     )
@@ -52,10 +55,10 @@ def add_parser(subparsers: Any) -> None:
         type=Path,
         nargs="+",
         metavar="CLIP",
-        help="the live view, then replays; or a folder of actions",
+        help="the live view, then replays; or an action's folder; or a folder of actions",
     )
     add("--model", type=Path, required=True, metavar="PATH", help="a model from `touchline fouls train`")
-    add("--at", action="append", metavar="TIME", help="the foul's time (default 3 s): once, or once per clip")
+    add("--time", "--at", action="append", help="the foul's time (default 3 s): once, or once per clip")
     add("--out", type=Path, metavar="FILE", help="for a folder: predictions (.json) or a submission (.zip)")
     add("--json", action="store_true", help="print JSON")
 
@@ -63,16 +66,18 @@ def add_parser(subparsers: Any) -> None:
         "score", score, "score predictions as the MVFoul leaderboard does, from 0 to 100"
     ).add_argument
     add("truth", type=Path, metavar="TRUTH.json")
-    add("predictions", type=Path, metavar="PREDICTIONS.json")
+    add("predictions", type=Path, metavar="PREDICTIONS.json", help="or a submission's .zip")
     add("--json", action="store_true", help="print the official evaluator's five keys")
 
 
 def cut(args: argparse.Namespace) -> None:
     from touchline.fouls.cutting import cut_games
+    from touchline.fouls.destination import visible
     from touchline.fouls.parallel import available_cores
 
-    if args.out.exists() and (not args.out.is_dir() or any(args.out.iterdir())):
-        raise InputError(f"{args.out}: exists and is not empty; remove it or choose another --out")
+    # Even an earlier cut is kept, as its annotations may have been labelled by hand.
+    if visible(args.out):
+        raise InputError(f"{args.out}: exists and is not empty; choose a new folder for --out")
     annotations = cut_games(
         games=args.game,
         out=args.out.resolve(),
@@ -82,7 +87,7 @@ def cut(args: argparse.Namespace) -> None:
     )
     _report_skipped(annotations["Skipped"])
     clips = sum(len(action["Clips"]) for action in annotations["Actions"].values())
-    print(f"{annotations['Number of actions']} fouls, {clips} clips in {args.out}")
+    print(f"{args.out}: {_counted(annotations['Number of actions'], 'foul')}, {_counted(clips, 'clip')}")
 
 
 def train(args: argparse.Namespace) -> None:
@@ -112,35 +117,38 @@ def train(args: argparse.Namespace) -> None:
 
 
 def predict(args: argparse.Namespace) -> None:
-    from touchline.datasets.mvfoul import FOUL_SECONDS, MAX_VIEWS, View
+    from touchline.datasets.mvfoul import MAX_VIEWS, View, read_views
 
-    if len(args.clips) == 1 and args.clips[0].is_dir():
+    first, *others = args.clips
+    views = [View(clip, live=index == 0) for index, clip in enumerate(args.clips)]
+    if first.is_dir() and not others and not (views := list(read_views(first))):
         _predict_folder(args)
         return
     if args.out:
         raise InputError("--out is for a folder of actions; for clips, use --json")
-    if len(args.clips) > MAX_VIEWS:
-        raise InputError(f"give one to {MAX_VIEWS} views of one foul, not {len(args.clips)} clips")
-    times = [_seconds(text) for text in args.at or []] or [FOUL_SECONDS]
-    if len(times) not in (1, len(args.clips)):
-        raise InputError(
-            f"give --at once or once per clip, not {len(times)} times for {len(args.clips)} clips"
-        )
-    views = [View(clip, index == 0, times[index % len(times)]) for index, clip in enumerate(args.clips)]
+    if len(views) > MAX_VIEWS:
+        raise InputError(f"give one to {MAX_VIEWS} views of one foul, not {len(views)} clips")
+    if times := [parse_time(text) for text in args.time or []]:
+        if len(times) not in (1, len(views)):
+            raise InputError(f"give --time once or once per clip ({len(views)}), not {len(times)} times")
+        views = [replace(view, foul_seconds=time) for view, time in zip(views, cycle(times))]
+    for view in views:  # before the seconds that PyTorch takes to load
+        if not view.path.is_file():
+            raise InputError(f"{view.path}: no such file")
 
     predictor = _predictor(args.model)
     prediction = predictor(views)
     if args.json:
         print(json.dumps({**prediction.record(), "Cautions": predictor.card.cautions}, indent=2))
     else:
-        print(*predictor.card.cautions, *_describe(prediction, args.clips), sep="\n")
+        print(*predictor.card.cautions, *_describe(prediction, views), sep="\n")
 
 
 def _predict_folder(args: argparse.Namespace) -> None:
     from touchline.datasets.mvfoul import ANNOTATIONS, read_split
     from touchline.fouls.predictions import write_predictions
 
-    if args.out is None or args.at:
+    if args.out is None or args.time:
         raise InputError(f"{args.clips[0]}: a folder of actions needs --out, and has its fouls at 3 s")
     if args.out.suffix.lower() not in (".json", ".zip") or args.out.name == ANNOTATIONS:
         raise InputError(f"{args.out}: choose a .json or .zip name other than {ANNOTATIONS}")
@@ -170,7 +178,7 @@ def _require_torch() -> None:
         raise InputError("the classifier needs PyTorch: install Touchline with its `deep` extra")
 
 
-def _describe(prediction: "Prediction", clips: list[Path]) -> Iterable[str]:
+def _describe(prediction: "Prediction", views: list["View"]) -> Iterable[str]:
     from touchline.fouls.labels import CLASSES
 
     for task, chances in prediction.probabilities.items():
@@ -178,22 +186,23 @@ def _describe(prediction: "Prediction", clips: list[Path]) -> Iterable[str]:
         yield f"{task.capitalize()}: {CLASSES[task][ranking[0]]}"
         yield from (f"  {chances[index]:6.1%}  {CLASSES[task][index]}" for index in ranking)
     yield "Weight of each view:"
-    yield from (
-        f"  {weight:6.1%}  {clip}" for clip, weight in zip(clips, prediction.view_weights, strict=True)
-    )
+    for view, weight in zip(views, prediction.view_weights, strict=True):
+        kind = "live" if view.live else "replay"
+        yield f"  {weight:6.1%}  {view.path} ({kind}, foul at {view.foul_seconds:g} s)"
 
 
 def score(args: argparse.Namespace) -> None:
     from touchline.benchmark.statistics import Estimate
-    from touchline.fouls.predictions import read_predictions, read_truth
+    from touchline.fouls.predictions import misspelt, read_predictions, read_truth
     from touchline.fouls.scores import Marks, constant_answer
 
     truth = read_truth(args.truth)
     predictions = read_predictions(args.predictions, truth)
     marks = Marks.of(truth, predictions)
     if missing := [action for action in truth if action not in predictions]:
-        more = ", ..." * (len(missing) > NAMED_AT_MOST)
-        _tell([f"{len(missing)} unpredicted, counted as wrong: {', '.join(missing[:NAMED_AT_MOST])}{more}"])
+        _tell([f"{len(missing)} unpredicted, counted as wrong: {_some(missing)}"])
+    if normalised := misspelt(args.predictions, predictions):
+        _tell([f"{len(normalised)} normalised, which the leaderboard would not do: {_some(normalised)}"])
     if absent := marks.absent_classes():
         _tell([f"not in the truth, so left out of balanced accuracy: {', '.join(absent)}"])
     scores = marks.scores()
@@ -220,12 +229,12 @@ def _setting(text: str) -> tuple[str, Any]:
     return name, value
 
 
-def _seconds(text: str) -> float:
-    if not (match := re.fullmatch(r"(?:(\d+):)?(\d+\.?\d*|\.\d+) ?s?", text.strip())):
-        raise InputError(
-            f"--at takes seconds such as 4.2, or minutes and seconds such as 1:04.2, not {text!r}"
-        )
-    return 60 * int(match[1] or 0) + float(match[2])
+def _some(ids: list[str]) -> str:
+    return ", ".join(ids[:NAMED_AT_MOST]) + ", ..." * (len(ids) > NAMED_AT_MOST)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _report_skipped(problems: list[str]) -> None:

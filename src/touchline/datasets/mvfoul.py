@@ -83,7 +83,7 @@ def read_split(folder: Path) -> Split:
         except InputError as error:
             label = None
             skipped.append(str(error))
-        actions.append(Action(key, _views(folder / f"action_{key}", record.get("Clips")), label))
+        actions.append(Action(key, read_views(folder / f"action_{key}", record.get("Clips")), label))
     actions.sort(key=lambda action: int(action.id))
     name = str(content.get("Set") or folder.name)
     return Split(name, content.get("Synthetic") is True, tuple(actions), tuple(skipped))
@@ -95,7 +95,8 @@ def find_split(root: Path, split: str) -> Path | None:
     return min((folder for folder in root.glob("*/") if folder.name.lower() in names), default=None)
 
 
-def _views(folder: Path, clips: Any) -> tuple[View, ...]:
+def read_views(folder: Path, clips: Any = None) -> tuple[View, ...]:
+    """The views of an action's folder: those of its "Clips" list, or else those on disk."""
     if clips is None:
         numbers = sorted({_number(path) for path in folder.glob("clip_*.mp4")} - {-1})
     elif isinstance(clips, list) and all(isinstance(clip, dict) for clip in clips):

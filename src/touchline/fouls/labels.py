@@ -1,5 +1,6 @@
 """The classes of the two tasks, and how MVFoul's annotation fields map onto them."""
 
+import math
 from typing import Any, NamedTuple
 
 from touchline.errors import InputError, unknown
@@ -36,11 +37,12 @@ def label_of(record: Any) -> Label | None:
     """An action's label, or None if the benchmark leaves it out as undecided."""
     if not isinstance(record, dict):
         raise InputError(f"expected an object with the fields {', '.join(SPELLINGS)}")
-    kind, offence, severity = (_field(record, name) for name in SPELLINGS)
-    if kind not in TYPES:
+    # A field is checked only where it counts, so "No offence" takes any severity.
+    if (kind := _field(record, "Action class")) not in TYPES:
         return None
-    if offence == "No offence":
+    if (offence := _field(record, "Offence")) == "No offence":
         return Label(TYPES.index(kind), 0)
+    severity = _field(record, "Severity")
     if kind != "Dive" and (offence != "Offence" or severity in UNDECIDED_SEVERITIES):
         return None
     severity = "1.0" if severity in UNDECIDED_SEVERITIES else severity
@@ -50,7 +52,8 @@ def label_of(record: Any) -> Label | None:
 def _field(record: dict[str, Any], name: str) -> str:
     """A field in its standard spelling, whatever its case, spacing or number format."""
     value = record.get(name)
-    text = "" if value is None else " ".join(str(value).replace("'", "").split()).capitalize()
+    empty = value is None or (isinstance(value, float) and math.isnan(value))  # as pandas saves it
+    text = "" if empty else " ".join(str(value).replace("'", "").split()).capitalize()
     text = f"{text}.0" if text.isdigit() else text
     if text not in SPELLINGS[name]:
         raise unknown(name, value, filter(None, SPELLINGS[name]))
