@@ -39,6 +39,8 @@ def mismatches(checks):
     "changes, stall_share",
     [
         ({}, 0.3),
+        ({"size": 4, "kernel_sigma": 10, "regularisation": 1e3, "label_sigma": 100}, 0.3),
+        ({"size": 4, "kernel_sigma": 0.1, "regularisation": 1e-9, "label_sigma": 1e-9}, 0.3),
         ({"size": 4, "channels": 2, "bits": 4}, 0.85),
         ({"size": 16, "channels": 2, "bits": 11, "kernel_sigma": 0.2, "regularisation": 0.01}, 0),
     ],

@@ -1,5 +1,7 @@
 """The core's arithmetic on integer codes, bit for bit. A plane is int64 [2, cells]: real, then imaginary."""
 
+from typing import Any
+
 import numpy as np
 
 from touchline.fpga.design import RATE_BITS, SEGMENT_BITS, SUM_BITS, Design
@@ -78,7 +80,7 @@ class Correlator:
 
 
 @kernel
-def _products(window: np.ndarray, template: np.ndarray, shift: int) -> tuple[np.ndarray, np.ndarray]:
+def _products(window: np.ndarray, template: np.ndarray, shift: int) -> tuple[np.ndarray, Any]:
     _, cells, planes = window.shape
     sums, gap = np.empty((2, cells), np.int64), 0
     for cell in range(cells):

@@ -8,10 +8,11 @@ from touchline.trackers.jit import kernel
 
 
 class Driver:
-    """A correlation filter on a core. Features are float32 [size, size, 2 × planes]."""
+    """A correlation filter on a core. Features are [size, size, 2 × planes]."""
 
     def __init__(self, design: Design, device: Device) -> None:
         self.design, self.device, self.is_trained = design, device, False
+        self._centred = np.fft.fftshift(np.arange(design.cells).reshape(design.size, design.size))
 
     def train(self, features: np.ndarray, rate: float) -> None:
         """Blend in the model of these features. The first call sets the model, whatever the rate."""
@@ -23,11 +24,10 @@ class Driver:
 
     def respond(self, features: np.ndarray) -> np.ndarray:
         """The score of each shift, with no shift at the centre. The model stays as it is."""
-        size = self.design.size
         if not self.is_trained:  # The chip still holds its last target.
-            return np.zeros((size, size), np.float32)
+            return np.zeros(self._centred.shape, np.float32)
         values = self.design.response.decode(self._run(features, header(0))[:-1])
-        return np.fft.fftshift(self._inverse(values) if self.design.step == 1 else values.reshape(size, size))
+        return (self._inverse(values) if self.design.step == 1 else values).take(self._centred)
 
     def _run(self, features: np.ndarray, command: int) -> np.ndarray:
         design = self.design

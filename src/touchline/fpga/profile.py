@@ -18,7 +18,7 @@ from touchline.study.timing import use_one_thread
 from touchline.trackers import fft
 from touchline.trackers.fpga_kcf import FpgaKcf
 
-REPEATS = 3  # the fastest counts
+REPEATS = 3  # each frame's fastest time counts, which leaves out interruptions
 
 
 class Timed:
@@ -53,7 +53,7 @@ def stage_seconds(tracker: FpgaKcf, frames: Sequence[np.ndarray], box: np.ndarra
     are timed alone, and its products, division and update (with the exponential) are what remains.
     """
     runs = [_while_tracking(tracker, frames, box) for _ in range(REPEATS)]
-    whole, window, hog, filter_ = min(runs)
+    whole, window, hog, respond, train = np.min(runs, axis=0).mean(axis=0)
     features = tracker.core.hog.features
     wide, narrow = _transforms(features), _transforms(features[..., :1].copy())
     ffts = {stages.FEATURE_FFTS: 2 * wide[0], stages.KERNEL_FFTS: 2 * narrow[0] + 3 * narrow[1]}
@@ -61,24 +61,25 @@ def stage_seconds(tracker: FpgaKcf, frames: Sequence[np.ndarray], box: np.ndarra
         stages.WINDOW: window,
         stages.HOG: hog,
         **ffts,
-        stages.PRODUCTS: filter_ - sum(ffts.values()),
-        stages.REST: whole - window - hog - filter_,
+        stages.PRODUCTS: respond + train - sum(ffts.values()),
+        stages.REST: whole - window - hog - respond - train,
         stages.PACKING: _packing(replace(tracker.design, step=2), features),
     }
 
 
-def _while_tracking(tracker: FpgaKcf, frames: Sequence[np.ndarray], box: np.ndarray) -> tuple[float, ...]:
+def _while_tracking(tracker: FpgaKcf, frames: Sequence[np.ndarray], box: np.ndarray) -> np.ndarray:
+    """[frames, 5] seconds: the whole update, then window, HOG, detection and training."""
     tracker.init(frames[0], box)
     core: Any = tracker.core
     core.sampler, core.hog, core.filter.respond, core.filter.train = parts = [
         Timed(part) for part in (core.sampler, core.hog, core.filter.respond, core.filter.train)
     ]
-    update, count = Timed(tracker.update), 0
+    update, totals = Timed(tracker.update), []
     for frame in frames[1:]:
-        count += not tracker.ended
-        update(frame)
-    window, hog, respond, train = (part.seconds / count for part in parts)
-    return update.seconds / count, window, hog, respond + train
+        if not tracker.ended:
+            update(frame)
+            totals.append([part.seconds for part in (update, *parts)])
+    return np.diff(totals, axis=0, prepend=0)
 
 
 def _transforms(values: np.ndarray) -> tuple[float, float]:
@@ -92,7 +93,7 @@ def _packing(design: Design, features: np.ndarray) -> float:
     """The driver's own time for one detection and one training, with a device that answers at once."""
     reply = np.zeros((design.cells + 1, 1), np.int32)
     driver = Driver(design, lambda packet: reply)
-    return _fastest(lambda: (driver.train(features, 1), driver.respond(features)))
+    return _fastest(lambda: driver.train(features, 1)) + _fastest(lambda: driver.respond(features))
 
 
 def _fastest(action: Callable[[], object], calls: int = 20) -> float:

@@ -49,13 +49,9 @@ class Stage(Elaboratable):
 
     def elaborate(self, platform: None) -> Module:
         m = Module()
-        pairs, position = self._butterfly(m)
-        # Between rows, a whole row shares a twiddle.
-        step = (
-            position.shift_right(self.design.size.bit_length() - 1)
-            if self.span >= self.design.size
-            else position
-        )
+        pairs, step = self._butterfly(m)
+        if self.span >= self.design.size:  # Between rows, a whole row shares a twiddle.
+            step = step.shift_right(self.design.size.bit_length() - 1)
         turned = self._multiply(m, pairs, step) if len(step) > 1 else self._quarter_turn(m, pairs, step)
         word = self.design.word
         drive(m, self.out, Flow(turned.valid, saturated(turned.real, word), saturated(turned.imag, word)))

@@ -35,10 +35,8 @@ class Receiver(Elaboratable):
             with m.State("header"):
                 m.d.comb += port.ready.eq(~busy)
                 with m.If(port.valid & ~busy):
-                    rate, has_kernel = (
-                        port.data[RATE_POSITION:],
-                        (port.data & KERNEL).any() & (design.step == 1),
-                    )
+                    rate = port.data[RATE_POSITION:]
+                    has_kernel = (port.data & KERNEL).any() & (design.step == 1)
                     m.d.sync += [
                         self.train.eq((port.data & TRAIN).any()),
                         self.has_kernel.eq(has_kernel),
