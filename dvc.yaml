@@ -5,7 +5,7 @@ stages:
     cmd: >-
       mkdir -p data/${study} results/${study}/derived results/${study}/timings &&
       snakemake --cores ${cores} all --config study=${study} "data=${data}"
-    deps: [Snakefile, workflow, notebooks, src, '${data}']
+    deps: [Snakefile, config, workflow, notebooks, src, '${data}']
     params:
       - config/defaults.yaml:
       - config/${study}.yaml:

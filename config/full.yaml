@@ -1,4 +1,4 @@
-# The papers' scale. Data is fetched; to use a folder that you have, give its `path` and set `make: null`.
+# The papers' scale. Data is fetched; to use a folder that you have, give that dataset a `path`.
 synthetic: false
 
 datasets:
@@ -20,7 +20,7 @@ datasets:
     description: The 49 test clips of SoccerNet-Tracking (Cioppa et al.).
     make: {function: "touchline.datasets.fetch:fetch_soccernet_tracking", settings: {splits: [test]}}
     last_frame: 740  # The labels slide off the players in a clip's last ten frames.
-    clips: &soccer
+    clips:
       [SNMOT-116, SNMOT-117, SNMOT-118, SNMOT-119, SNMOT-120, SNMOT-121, SNMOT-122, SNMOT-123, SNMOT-124,
        SNMOT-125, SNMOT-126, SNMOT-127, SNMOT-128, SNMOT-129, SNMOT-130, SNMOT-131, SNMOT-132, SNMOT-133,
        SNMOT-134, SNMOT-135, SNMOT-136, SNMOT-137, SNMOT-138, SNMOT-139, SNMOT-140, SNMOT-141, SNMOT-142,
@@ -28,11 +28,8 @@ datasets:
        SNMOT-188, SNMOT-189, SNMOT-190, SNMOT-191, SNMOT-192, SNMOT-193, SNMOT-194, SNMOT-195, SNMOT-196,
        SNMOT-197, SNMOT-198, SNMOT-199, SNMOT-200]
   crossings:
-    layout: mot
+    same_as: soccer
     description: Up to ten runs of 75 frames through crossings in each test clip of SoccerNet-Tracking.
-    path: data/full/soccer
-    last_frame: 740
-    clips: *soccer
     sample: {runs: 10, frames: 75}
 
 # These need files that are not fetched; config/subset.yaml shows how to name them.

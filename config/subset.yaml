@@ -13,7 +13,7 @@ datasets:
     path: "{data}/vot"
     description: The sequence bag of VOT (Kristan et al.).
     clips: [bag]
-  soccer: &soccer
+  soccer:
     layout: mot
     path: "{data}/soccernet-tracking"
     description: >-
@@ -22,7 +22,7 @@ datasets:
     clips: [SNMOT-060, SNMOT-116]
     last_frame: {SNMOT-060: 500, SNMOT-116: 370}
   crossings:
-    <<: *soccer
+    same_as: soccer
     description: A fixed sample of 20 runs of 75 frames through crossings in two re-encoded SoccerNet-Tracking clips.
     sample: {runs: 10, frames: 75}
 

@@ -180,3 +180,29 @@ def test_score_knows_that_the_track_command_counts_from_zero(tmp_path, capsys):
     rows = [(frame, 1, 10, 10, 20, 20, 1) for frame in (1, 2)]
     write_rows(tmp_path / "results" / "a.csv", [["frame,id,x,y,w,h,confidence"], *rows])
     assert score(capsys, tmp_path / "results", tmp_path / "truth")["mean_iou"] == 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([(frame, 1, 11, 11, 20, 20, 1, 1) for frame in (1, 2)], "looks like MOT rows"),
+        ([["cx,cy,w,h"], (21, 21, 20, 20), (21, 21, 20, 20)], "give centres"),
+        ([["frame,id,x,y,w,h"], (1, 1, 11, 11, 20, 20), (1, 2, 11, 11, 20, 20)], "has 2 ids"),
+        ([["frame,x,y,w,h"], (1, 11, 11, 20, 20), (3, 11, 11, 20, 20)], "gaps or repeats"),
+    ],
+)
+def test_results_that_would_be_misread_are_refused(tmp_path, capsys, rows, message):
+    write_rows(tmp_path / "truth" / "a.txt", [(11, 11, 20, 20)] * 2)
+    write_rows(tmp_path / "results" / "a.txt", rows)
+    assert message in score(capsys, tmp_path / "results", tmp_path / "truth")
+
+
+def test_mot_labels_follow_their_header(match):
+    write_rows(match / "gt" / "gt.txt", [["id,frame,x1,y1,x2,y2,class"], (7, 1, 50, 50, 70, 110, 0)])
+    assert mot.read_labels(match).boxes.tolist() == [[[50, 50, 20, 60]]]
+
+
+def test_own_attributes_as_a_spreadsheet_saves_them(tmp_path):
+    write_rows(tmp_path / "s" / "groundtruth_rect.txt", [(1, 1, 5, 5)])
+    (tmp_path / "attributes.csv").write_text("Name;rain;fog;night\r\ns ;1,0;TRUE;0\r\n")
+    assert list(otb.load(tmp_path / "s").targets[0].tags) == ["rain", "fog"]

@@ -58,7 +58,15 @@ def test_licensed_frames_reach_the_site_only_on_request_and_git_never(tmp_path, 
         "commit": "abc123",
         "hardware": "a CPU",
     }
-    record |= {"synthetic": False, "needs_data": True, "data": "", "claims": [], "figures": ["plot.png"]}
+    record |= {
+        "synthetic": False,
+        "needs_data": True,
+        "data": "",
+        "claims": [],
+        "skipped": [],
+        "configfiles": [],
+        "figures": ["plot.png"],
+    }
     record |= {key: {} for key in ("metrics", "parameters", "benchmarks", "trackers", "settings")}
     write_json(folder / "page.json", record | {"datasets": {"d": {"path": "/home/someone/otb"}}})
     for name in ("tables/t.csv", "figures/plot.png", "figures/frames.png"):

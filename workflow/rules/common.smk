@@ -9,6 +9,7 @@ sys.path[:0] = IMPORT_ROOTS
 os.environ.update(
     PYTHONPATH=os.pathsep.join(filter(None, [*IMPORT_ROOTS, os.getenv("PYTHONPATH")])),
     PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
+    TOUCHLINE_CONFIGFILES=json.dumps([Path(path).name for path in workflow.overwrite_configfiles]),
 )
 
 # jsonschema would spend most of a second on this optional checker of IRIs, which no schema here uses.

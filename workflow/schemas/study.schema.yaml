@@ -17,10 +17,11 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [layout]
+      anyOf: [{required: [layout]}, {required: [same_as]}]
       properties:
         layout: {enum: [otb, vot, mot]}
-        path: {type: string, description: A folder of sequence folders. By default data/<study>/<dataset>.}
+        path: {type: string, description: 'Your own folder of sequence folders. It is only read, and `make` is ignored.'}
+        same_as: {type: string, description: Another dataset whose footage this one uses.}
         description: {type: string, description: Shown on each page that uses the dataset.}
         synthetic: {type: boolean, default: false}
         clips: {type: array, minItems: 1, uniqueItems: true, items: {type: string}, description: By default all.}
@@ -37,7 +38,7 @@ properties:
           properties: {runs: {$ref: '#/$defs/count'}, frames: {$ref: '#/$defs/count'}}
         eao_lengths: {type: array, minItems: 2, maxItems: 2, items: {$ref: '#/$defs/count'}}
         make:
-          description: A module:function that renders or fetches the dataset into `folder`.
+          description: A module:function that renders or fetches the dataset into data/<study>/<dataset>.
           type: object
           additionalProperties: false
           required: [function]

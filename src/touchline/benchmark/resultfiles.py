@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from touchline.benchmark.runs import STARTED, TRACKED, Run
-from touchline.datasets.boxfiles import read_table
+from touchline.datasets.boxfiles import Table, read_table
 from touchline.datasets.clip import Target
 from touchline.errors import InputError
 
@@ -42,7 +42,7 @@ class ResultFolder:
             found = " and ".join(path.name for path in paths) or "none"
             raise InputError(f"{self.folder}: needs one result file for {target.name}, but has {found}")
         table = read_table(paths[0])
-        boxes = table.boxes()
+        boxes = _in_frame_order(table)
         if len(boxes) != len(target):
             late = f" (its runs start at frame {target.first + 1})" if target.first else ""
             raise InputError(f"{paths[0]}: {len(boxes)} rows, but the truth has {len(target)}{late}")
@@ -52,6 +52,18 @@ class ResultFolder:
         run.boxes[:], run.confidence[:] = boxes - (origin, origin, 0, 0), np.nan
         run.states[0], run.states[1:] = STARTED, TRACKED
         return run
+
+
+def _in_frame_order(table: Table) -> np.ndarray:
+    boxes, frames, ids = table.boxes(), table.columns("frame"), table.columns("id")
+    if ids is not None and len(np.unique(ids)) > 1:
+        raise InputError(f"{table.path}: has {len(np.unique(ids))} ids, but a result file is for one target")
+    if frames is None:
+        return boxes
+    order = frames[:, 0].argsort()
+    if (np.diff(frames[order, 0]) != 1).any():
+        raise InputError(f"{table.path}: its frame numbers have gaps or repeats")
+    return boxes[order]
 
 
 def write_run(folder: Path, run: Run, origin: int, with_codes: bool) -> None:

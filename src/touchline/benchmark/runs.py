@@ -30,10 +30,16 @@ class Run:
         return cls(name, target, row, np.full((frames, 4), np.nan), np.zeros(frames, np.float32), states)
 
 
-def save_runs(path: Path, runs: list[Run]) -> None:
+def save_runs(path: Path, runs: list[Run], skipped: str = "") -> None:
+    """`skipped` says why the clip could not be read."""
     arrays = {f"{index}.{key}": value for index, run in enumerate(runs) for key, value in vars(run).items()}
     with atomic(path) as temporary, temporary.open("wb") as file:
-        np.savez(file, format=FORMAT, count=len(runs), **arrays)
+        np.savez(file, format=FORMAT, count=len(runs), skipped=skipped, **arrays)
+
+
+def why_skipped(path: Path) -> str:
+    with np.load(path) as stored:
+        return stored["skipped"].item()
 
 
 def load_runs(path: Path) -> list[Run]:

@@ -51,8 +51,9 @@ def resampling_weights(clusters: Sequence[Any] | np.ndarray) -> np.ndarray:
 
 @lru_cache(maxsize=16)
 def _draws(count: int) -> np.ndarray:
-    draws = np.random.default_rng(0).multinomial(count, np.ones(count) / count, RESAMPLES) if count else []
-    weights = np.vstack([np.ones(count), np.reshape(draws, (RESAMPLES, count))])
+    weights = np.ones((1 + RESAMPLES, count))
+    if count:
+        weights[1:] = np.random.default_rng(0).multinomial(count, np.ones(count) / count, RESAMPLES)
     weights[1:] *= 1 if count > 1 else np.nan
     weights.flags.writeable = False
     return weights

@@ -1,6 +1,8 @@
 """The `touchline` command. Each subcommand's module has `add_parser`, which sets `run`."""
 
 import argparse
+import atexit
+import gc
 import re
 import signal
 import sys
@@ -25,6 +27,7 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status."""
+    atexit.register(gc.freeze)  # The last collection of numba's or torch's objects would add 0.3 s.
     words = _attach_negative_values(sys.argv[1:] if argv is None else argv)
     try:
         with _signals_interrupt():

@@ -24,6 +24,7 @@ CORNER_COLUMNS = (
     ("xmin", "ymin", "xmax", "ymax"),
     ("left", "top", "right", "bottom"),
 )
+CENTRE_COLUMNS = frozenset({"cx", "xc", "xcenter", "xcentre", "centerx", "centrex"})
 KEY_COLUMNS = frozenset({"frame", "id", "x3", "y3", "x4", "y4"})
 RECTANGLE, POLYGON = 4, 8  # numbers in a row
 STARTS_A_NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,]*(e[-+]?\d+)?$|nan$", re.IGNORECASE)
@@ -57,6 +58,14 @@ class Table:
         for names in CORNER_COLUMNS:
             if "x3" not in self.names and (corners := self.columns(*names)) is not None:
                 return bounding_boxes(corners)
+        if CENTRE_COLUMNS.intersection(self.names):
+            raise InputError(
+                f"{self.path}: its columns give centres; convert them to the left and top, x and y"
+            )
+        if width == POLYGON and _is_mot(self.rows):
+            raise InputError(
+                f"{self.path}: looks like MOT rows (frame,id,...); give it a header or keep only x,y,w,h"
+            )
         if width == RECTANGLE:
             return self.rows
         if width == POLYGON:
@@ -65,6 +74,11 @@ class Table:
             f"{self.path}: rows have {width} numbers; expected x,y,w,h, a polygon of eight, "
             "or a header that names the x, y, w and h columns"
         )
+
+
+def _is_mot(rows: np.ndarray) -> bool:
+    """Frames that count up from 1 beside one id, which no polygon's first corner does."""
+    return len(rows) > 1 and (rows[:, 0] == np.arange(1, len(rows) + 1)).all() and np.ptp(rows[:, 1]) == 0
 
 
 def bounding_boxes(polygons: np.ndarray) -> np.ndarray:
@@ -111,7 +125,9 @@ def read_table(path: Path) -> Table:
     if box_names and len(names) == table.shape[1]:
         return Table(path, names, table)
     filled = ~np.isnan(table).all(axis=0)
-    return Table(path, (), table[:, filled.argmax() :])  # a sheet can begin with empty columns
+    return Table(
+        path, names if CENTRE_COLUMNS & set(names) else (), table[:, filled.argmax() :]
+    )  # a sheet can begin with empty columns
 
 
 def _header(lines: list[str]) -> tuple[tuple[str, ...], int]:

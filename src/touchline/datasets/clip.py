@@ -9,6 +9,10 @@ from touchline.errors import InputError
 from touchline.footage.frames import Frames
 
 
+class DamagedClip(InputError):
+    """A clip's video cannot be read. A study leaves the clip out, and names it on each page."""
+
+
 @dataclass(frozen=True, eq=False)
 class Target:
     """One object over consecutive frames. The arrays have a row for each of them."""

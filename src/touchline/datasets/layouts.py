@@ -1,5 +1,6 @@
 """Datasets by description: a dict with `layout` and `path`, and optionally `clips`, `last_frame`, `sample`."""
 
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,17 @@ def reader(layout: str) -> str:
     return f"touchline.datasets.{layout}"
 
 
+def is_clip(layout: str, folder: Path) -> bool:
+    return any(folder.glob(import_module(reader(layout)).MARKER))
+
+
 def find_clips(layout: str, root: Path) -> list[str]:
-    marker = import_module(reader(layout)).MARKER
-    return sorted(folder.name for folder in root.glob("[!.]*/") if any(folder.glob(marker)))
+    """The folders under `root` that have labels. Any others beside them are named on stderr."""
+    folders = sorted(root.glob("[!.]*/"))
+    names = [folder.name for folder in folders if is_clip(layout, folder)]
+    if names and (others := [folder.name for folder in folders if folder.name not in names]):
+        print(f"{root}: skipped {len(others)} folder(s) without labels: {', '.join(others)}", file=sys.stderr)
+    return names
 
 
 def clip_names(dataset: Dataset) -> list[str]:

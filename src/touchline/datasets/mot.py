@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from touchline.boxes import has_area
-from touchline.datasets.boxfiles import read_rows
-from touchline.datasets.clip import Clip
+from touchline.datasets.boxfiles import read_table
+from touchline.datasets.clip import Clip, DamagedClip
 from touchline.datasets.players import Labels, crossing_sample, player_runs
 from touchline.errors import InputError
 from touchline.files import read_text
@@ -16,6 +16,7 @@ from touchline.footage.frames import Frames, open_frames
 
 MARKER = "gt/gt.txt"
 VIDEO_SUFFIXES = {".mp4", ".mkv", ".mov", ".avi", ".webm", ".m4v", ".ts"}
+FLAGS = {"conf", "flag", "mark"}  # names of the seventh column, where a file has a header
 MAX_CELLS = 50_000_000  # frames × ids; a 45-minute half with 700 ids
 BALL_ASPECT, BALL_HEIGHT = 1.3, 0.4  # height / width, and height / the typical id's
 
@@ -31,7 +32,12 @@ def load(folder: Path, last_frame: int | None = None, sample: dict[str, int] | N
 def read_labels(folder: Path, last_frame: int | None = None) -> Labels:
     """Everyone's boxes, the ball left out. Pixels are taken to count from 0, as in SoccerNet."""
     path = folder / MARKER
-    rows = read_rows(path)
+    table = read_table(path)
+    rows = table.rows
+    if (keys := table.columns("frame", "id")) is not None:
+        rows = np.hstack(
+            [keys, table.boxes(), *(table.rows[:, [i]] for i, n in enumerate(table.names) if n in FLAGS)]
+        )
     if rows.shape[1] < 6 or not (np.isfinite(rows[:, :2]).all() and (rows[:, :2] % 1 == 0).all()):
         raise InputError(f"{path}: rows must be frame,id,x,y,w,h with whole frames and ids")
     if rows[:, 0].min() < 1:
@@ -50,13 +56,14 @@ def read_labels(folder: Path, last_frame: int | None = None) -> Labels:
         raise InputError(f"{path}: frame {rows[clash][0, 0]:g} has two boxes for id {rows[clash][0, 1]:g}")
     roles = _ini(folder / "gameinfo.ini")
     described = [roles.get(f"trackletid_{identity}", "").split(";")[0].lower().split() for identity in ids]
-    is_ball = np.array(["ball" in words for words in described]) if roles else _looks_like_ball(boxes)
+    looks = zip(described, _looks_like_ball(boxes), strict=True)
+    is_ball = np.array(["ball" in words if words else is_round for words, is_round in looks])
     teams = np.array([words[-1] if "team" in words else "" for words in described])
     return Labels(boxes[:, ~is_ball], ids[~is_ball], teams[~is_ball], _size(folder))
 
 
 def _looks_like_ball(boxes: np.ndarray) -> np.ndarray:
-    """For clips that do not name roles: an id that is round and far shorter than the rest."""
+    """For ids without a role: one that is round and far shorter than the rest."""
     width, height = np.nanmedian(boxes[..., 2:], axis=0).T
     return (height < BALL_ASPECT * width) & (height < BALL_HEIGHT * np.median(height))
 
@@ -64,7 +71,10 @@ def _looks_like_ball(boxes: np.ndarray) -> np.ndarray:
 def _ini(path: Path) -> dict[str, str]:
     """The keys, in lower case, of a file that may be absent."""
     text = read_text(path) if path.exists() else ""
-    return {key.lower(): value.strip() for key, value in re.findall(r"^[ \t]*(\w+)[ \t]*=(.*)$", text, re.M)}
+    return {
+        key.lower(): value.strip().strip('"')
+        for key, value in re.findall(r"^[ \t]*(\w+)[ \t]*=(.*)$", text, re.M)
+    }
 
 
 def _size(folder: Path) -> tuple[int, int]:
@@ -73,13 +83,27 @@ def _size(folder: Path) -> tuple[int, int]:
     return (int(width), int(height)) if width.isdigit() and height.isdigit() else _frames(folder, 0).size
 
 
+def _video(path: Path) -> Frames:
+    try:
+        frames = open_frames(path)
+        frames.time_of(frames.count - 1)  # Counting scans the file, which finds a truncated one.
+    except InputError as error:
+        raise DamagedClip(str(error).replace(str(path), f"{path.parent.name}/{path.name}")) from error
+    return frames
+
+
 def _frames(folder: Path, labelled: int) -> Frames:
     images = folder / _ini(folder / "seqinfo.ini").get("imdir", "img1")
     videos = [path for path in folder.glob("[!.]*") if path.suffix.lower() in VIDEO_SUFFIXES]
     if not images.is_dir() and len(videos) != 1:
         raise InputError(f"{folder}: needs {images.name}/ or exactly one video, but has {len(videos)} videos")
-    frames = open_frames(images if images.is_dir() else videos[0])
+    frames = open_frames(images) if images.is_dir() else _video(videos[0])
     stated = _ini(folder / "seqinfo.ini").get("seqlength", "")
+    if labelled and (size := _size(folder)) != frames.size:
+        sizes = ["{}x{}".format(*each) for each in (size, frames.size)]
+        raise InputError(
+            f"{folder / 'seqinfo.ini'}: gives the size {sizes[0]}, but the frames are {sizes[1]}"
+        )
     if frames.count < labelled:
         raise InputError(
             f"{folder / MARKER}: labels reach frame {labelled}, but there are {frames.count} frames"

@@ -17,7 +17,7 @@ from touchline.footage.frames import Frames, ImageFrames
 from touchline.footage.images import open_folder
 
 MARKER = "groundtruth_rect*.txt"
-ATTRIBUTES = ("IV", "SV", "OCC", "DEF", "MB", "FM", "IPR", "OPR", "OV", "BC", "LR")
+FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}
 
 
 class Entry(NamedTuple):
@@ -94,11 +94,18 @@ def _own_attributes(path: Path, name: str) -> list[str]:
     if not path.exists():
         return []
     lines = read_text(path).splitlines() or [""]
-    rows = csv.DictReader(lines, delimiter=max(",;\t", key=lines[0].count), skipinitialspace=True)
-    if "name" not in (rows.fieldnames or ()):
-        raise InputError(f"{path}: the first line must be a header with a column called name")
-    row = next((row for row in rows if row["name"] == name), {})
-    return [key for key, value in row.items() if key and key != "name" and str(value).strip() == "1"]
+    cells = csv.reader(lines, delimiter=max(",;\t", key=lines[0].count), skipinitialspace=True)
+    header, *rows = ([cell.strip() for cell in row] for row in cells)
+    if not header or header[0].lower() != "name":
+        raise InputError(f"{path}: the first line must be a header whose first column is called name")
+    own = next((row for row in rows if row[:1] == [name]), [name])
+    flags = {
+        key: re.sub(r"[.,]0+$", "", value.lower()) for key, value in zip(header[1:], own[1:], strict=False)
+    }
+    for key, value in flags.items():
+        if value not in FLAGS:
+            raise InputError(f"{path}: {key} of {name} must be 0 or 1, not {value!r}")
+    return [key for key, value in flags.items() if FLAGS[value]]
 
 
 def _frames(folder: Path, files: list[Path], targets: list[Target]) -> Frames:

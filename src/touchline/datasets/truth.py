@@ -4,7 +4,8 @@ from pathlib import Path
 
 from touchline.datasets import otb
 from touchline.datasets.clip import Target
-from touchline.datasets.layouts import LAYOUTS, find_clips, load_clip
+from touchline.datasets.layouts import LAYOUTS, find_clips, is_clip, load_clip
+from touchline.datasets.players import MIN_FRAMES
 from touchline.errors import InputError
 
 
@@ -15,11 +16,15 @@ def read_truth(folder: Path) -> list[Target]:
     whole = folder.resolve()
     for layout in LAYOUTS:
         root, names = folder, find_clips(layout, folder)
-        if not names and whole.name in find_clips(layout, whole.parent):
+        if not names and is_clip(layout, whole):
             root, names = whole.parent, [whole.name]
         clips = [load_clip({"layout": layout, "path": root}, name) for name in names]
         if targets := [target for clip in clips for target in clip.targets]:
             return targets
+        if clips:
+            raise InputError(
+                f"{folder}: nobody has a run of {MIN_FRAMES} frames, which the player protocol needs"
+            )
     files = [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in {".txt", ".csv", ".tsv"}]
     targets = [otb.read_target(path, path.stem, folder) for path in files if path.name != "attributes.csv"]
     if not targets:

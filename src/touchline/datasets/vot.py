@@ -3,9 +3,12 @@
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from touchline.boxes import has_area
 from touchline.datasets.boxfiles import POLYGON, read_rows, read_table
 from touchline.datasets.clip import Clip, Target, require_count
+from touchline.files import read_text
 from touchline.footage.frames import Frames
 from touchline.footage.images import open_folder
 
@@ -19,7 +22,7 @@ def load(folder: Path) -> Clip:
     valid = has_area(boxes)
     tags = {}
     for path in sorted([*folder.glob("*.tag"), *folder.glob("*.label")]):
-        flags = read_rows(path)[: len(boxes), 0] > 0
+        flags = read_rows(path)[: len(boxes), 0] > 0 if read_text(path).strip() else np.zeros(0, bool)
         flags.resize(len(boxes), refcheck=False)  # VOT leaves out trailing zeros
         if flags.any():
             tags[path.stem] = flags

@@ -1,5 +1,6 @@
 """The job that runs a notebook through papermill and renders it."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -39,6 +40,8 @@ def execute(*, context: dict[str, Any], html: Path, executed: Path, page: Path) 
     if not findings.exists():
         raise InputError(f"{context['notebook']['path']}: must end with page.finish(conclusion)")
     made = {"format": FORMAT, "commit": provenance.commit(), "hardware": provenance.hardware()}
+    # Like the commit, these say how to rerun the page but are no part of its identity.
+    made["configfiles"] = json.loads(os.environ.get("TOUCHLINE_CONFIGFILES", "[]"))
     record = made | context | read_json(findings) | {"title": _title(executed)}
     findings.unlink()
     html.write_text(render_page(record, executed, footage=True, in_site=False), encoding="utf-8")

@@ -1,5 +1,6 @@
 """Self-contained HTML pages: prose first, code folded away, no scripts and nothing remote."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,8 @@ def render_page(record: dict[str, Any], notebook: Path, footage: bool, in_site: 
 
 def rerun_command(record: dict[str, Any], target: str) -> str:
     data = " data=FOLDER" if record["needs_data"] else ""
-    return f"snakemake --cores 8 {target} --config study={record['study']}{data}"
+    files = f" --configfile {shlex.join(record['configfiles'])}" if record["configfiles"] else ""
+    return f"snakemake --cores 8 {target} --config study={record['study']}{data}{files}"
 
 
 def _without_folders(value: Any) -> Any:

@@ -37,6 +37,7 @@ class Page:
         self.settings: dict[str, Any] = self.context["settings"]
         self.benchmarks = {name: Results(self.context, name) for name in self.context["benchmarks"]}
         self._record: dict[str, Any] = {"claims": [], "metrics": {}, "figures": []}
+        self._record["skipped"] = sorted({why for each in self.benchmarks.values() for why in each.skipped})
         # Running the notebook by hand, perhaps with edits, must not change what the workflow recorded.
         if not os.environ.get("TOUCHLINE_RECORD"):
             self.folder = Path(".cache/by-hand", study, name)

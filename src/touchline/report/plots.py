@@ -9,6 +9,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.transforms import Bbox
 
 from touchline.report.results import Results
 from touchline.report.style import LABELS, WIDTH, colour
@@ -82,7 +83,8 @@ def accuracy_against_speed(results: Results, measure: str = "auc", axes: Axes | 
 def label_points(axes: Axes, points: dict[str, tuple[float, float]]) -> None:
     """Put each name at the first nearby spot that covers no point or earlier name."""
     axes.figure.canvas.draw()
-    dots, taken = axes.transData.transform(np.reshape(list(points.values()), (-1, 2))), []
+    dots = axes.transData.transform(np.reshape(list(points.values()), (-1, 2)))
+    taken: list[Bbox] = []
     for name, point in points.items():
         for offset in LABEL_OFFSETS:
             side = "left" if offset[0] > 0 else "right"

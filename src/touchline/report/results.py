@@ -1,10 +1,10 @@
 """A benchmark's scores, speeds and raw boxes, as a notebook asks for them."""
 
+import json
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from touchline.benchmark.statistics import MIN_CLUSTERS, Estimate, ratio, resamp
 from touchline.datasets.clip import Clip
 from touchline.datasets.layouts import load_clip
 from touchline.report.style import LABELS
+from touchline.study.names import path_name
 from touchline.trackers.base import Tracker
 from touchline.trackers.registry import create
 
@@ -138,6 +139,11 @@ class Results:
         )
 
     @property
+    def skipped(self) -> list[str]:
+        """Why each clip that could not be read was left out."""
+        return json.loads(self.of(self.trackers[0]).attrs["skipped"])
+
+    @property
     def timed(self) -> list[str]:
         """The trackers of this benchmark that were timed."""
         names = set(self._timing_rows()["tracker"]) if self._timings.exists() else set()
@@ -173,7 +179,7 @@ class Results:
 
     def runs(self, tracker: str, clip: str, protocol: str | None = None) -> list[Run]:
         folder = self._root / "runs" / self.dataset_name / tracker / (protocol or self.protocols[0])
-        return load_runs(folder / f"{quote(clip, safe='')}.npz")
+        return load_runs(folder / f"{path_name(clip)}.npz")
 
     def create(self, tracker: str) -> Tracker:
         """A new instance with this study's settings, to look inside."""

@@ -49,7 +49,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
             return float(f"{value:.6g}")
         return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
-    columns = {}
+    columns: dict[str, tuple[object, ...]] = {}
     for name, cells in _flat(table).items():
         if any(isinstance(cell, Estimate) for cell in cells):
             triples = [cell if isinstance(cell, Estimate) else (cell, None, None) for cell in cells]

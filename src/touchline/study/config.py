@@ -78,6 +78,7 @@ def _validate(config: Config) -> None:
     """study.schema.yaml describes the top level, and each other schema the section of its name."""
     schemas = {path.name.split(".")[0]: read_yaml(path) for path in SCHEMAS.glob("*.schema.yaml")}
     schema = schemas.pop("study")
+    checks: list[tuple[tuple[str, ...], Any, Config]]
     checks = [((), config, schema | {"properties": schema["properties"] | dict.fromkeys(schemas, True)})]
     checks += [((topic,), config[topic], section) for topic, section in schemas.items() if topic in config]
     for prefix, value, rules in checks:

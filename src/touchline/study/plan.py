@@ -13,6 +13,7 @@ from touchline.study.config import Config, load_config
 from touchline.study.jobs import describe
 from touchline.study.names import own_name, path_name
 from touchline.study.notebooks import Notebook
+from touchline.study.sources import resolve_datasets
 
 READING = ("layout", "path", "last_frame", "sample")  # the keys of a dataset that change what a clip holds
 
@@ -22,10 +23,7 @@ class Study:
         self.config = with_thresholds(load_config(overrides))
         self.name: str = self.config["study"]
         self.results, self.data = f"results/{self.name}", f"data/{self.name}"
-        self.datasets: dict[str, Dataset] = {
-            name: {"path": f"{self.data}/{name}", **dataset}
-            for name, dataset in self.config["datasets"].items()
-        }
+        self.datasets = resolve_datasets(self.config["datasets"], self.data)
         self.reports: dict[str, Config] = self.config["reports"]
         self.report_inputs: dict[str, dict[str, Any]] = {}  # files from a topic's own rules, by report
         self.run_file = self.results + "/runs/{dataset}/{tracker}/{protocol}/{clip}.npz"
@@ -54,6 +52,9 @@ class Study:
 
     def _check_report(self, report: str) -> None:
         self.notebook(report).check_parameters(list(self.reports[report].get("parameters", {})))
+        for section in self.reports[report].get("sections", []):
+            if section not in self.config:
+                raise unknown(f"section of {report}", section, self.config)
         benchmarks = self.benchmarks(report).values()
         for dataset in [*(each["dataset"] for each in benchmarks), *self.reports[report].get("timing", {})]:
             if dataset not in self.datasets:
@@ -84,15 +85,7 @@ class Study:
 
     def dataset_files(self, dataset: str) -> list[str]:
         """The file that marks a dataset as rendered or fetched; none for the user's own folder."""
-        source = self.datasets[dataset]
-        if "make" in source:
-            return [f"{self.data}/{dataset}.made"]
-        makers = [
-            name
-            for name, other in self.datasets.items()
-            if "make" in other and other["path"] == source["path"]
-        ]
-        return [f"{self.data}/{name}.made" for name in makers]
+        return [self.datasets[dataset]["made"]] if "made" in self.datasets[dataset] else []
 
     def dataset_job(self, dataset: str) -> str:
         source = self.datasets[dataset]
@@ -119,24 +112,26 @@ class Study:
         return [self.run_file.format(**cell, clip=path_name(clip)) for clip in self.clips(dataset)]
 
     def score_job(self, dataset: str, tracker: str, protocol: str) -> str:
-        source = self._reading(dataset) | {"clips": self.clips(dataset)}
-        lengths = self.datasets[dataset].get("eao_lengths") if protocol == "reset" else None
-        attributes = [Path(source["path"], "attributes.csv")]
-        job = "touchline.study.scoring:score"
-        return describe(job, data=attributes, dataset=source, protocol=protocol, eao_lengths=lengths)
+        source, clips = self._reading(dataset), self.clips(dataset)
+        return describe(
+            "touchline.study.scoring:score",
+            code=[reader(source["layout"])],
+            data=[Path(source["path"], name) for name in ("attributes.csv", *clips)],
+            dataset=source | {"clips": clips},
+            protocol=protocol,
+            eao_lengths=self.datasets[dataset].get("eao_lengths") if protocol == "reset" else None,
+        )
 
     def timing_job(self, report: str, dataset: str) -> str:
         timing, timed = self.reports[report]["timing"][dataset], self._timed(report, dataset)
-        source = self._reading(dataset) | {"clips": self.clips(dataset)[: timing.get("clips")]}
-        folders = [Path(source["path"], clip) for clip in source["clips"]]
+        source, clips = self._reading(dataset), self.clips(dataset)[: timing.get("clips")]
+        modules = [module for each in timed.values() for module in variants.code_of(each)]
+        files = [path for each in timed.values() for path in variants.data_of(each)]
         return describe(
             "touchline.study.timing:race",
-            code=[
-                reader(source["layout"]),
-                *(module for each in timed.values() for module in variants.code_of(each)),
-            ],
-            data=[*folders, *(path for each in timed.values() for path in variants.data_of(each))],
-            dataset=source,
+            code=[reader(source["layout"]), *modules],
+            data=[*(Path(source["path"], clip) for clip in clips), *files],
+            dataset=source | {"clips": clips},
             trackers=timed,
             frames=timing["frames"],
             runs=timing.get("runs", 1),

@@ -1,12 +1,14 @@
 """The job that scores one tracker's runs on a dataset and writes them out as text."""
 
+import json
 from pathlib import Path
 
 from touchline.benchmark.protocols import PROTOCOLS
 from touchline.benchmark.resultfiles import write_run
-from touchline.benchmark.runs import load_runs
+from touchline.benchmark.runs import load_runs, why_skipped
 from touchline.benchmark.scores import score_runs
 from touchline.datasets.layouts import Dataset, load_clips
+from touchline.errors import InputError
 from touchline.files import atomic
 
 
@@ -19,10 +21,16 @@ def score(
     scores: Path,
     boxes: Path,
 ) -> None:
-    clips, done = load_clips(dataset), [run for path in runs for run in load_runs(path)]
-    resets = PROTOCOLS[protocol].resets
+    reasons = [why_skipped(path) for path in runs]
+    clips = [clip for clip, reason in zip(load_clips(dataset), reasons, strict=True) if not reason]
+    if not clips:
+        raise InputError("; ".join(reasons))
+    done, resets = [run for path in runs for run in load_runs(path)], PROTOCOLS[protocol].resets
+    scored = score_runs(clips, done, resets, eao_lengths).assign_attrs(
+        skipped=json.dumps(list(filter(None, reasons)))
+    )
     with atomic(scores) as temporary:
-        score_runs(clips, done, resets, eao_lengths).to_netcdf(temporary, engine="scipy")
+        scored.to_netcdf(temporary, engine="scipy")
     origins = {target.name: target.origin for clip in clips for target in clip.targets}
     with atomic(boxes) as temporary:
         temporary.mkdir()

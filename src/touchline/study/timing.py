@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from touchline.benchmark.protocols import first_frame
 from touchline.boxes import Box
+from touchline.datasets.clip import DamagedClip
 from touchline.datasets.layouts import Dataset, load_clips
 from touchline.files import atomic
 from touchline.study.tracking import warmed_up
@@ -26,7 +27,10 @@ def race(
     """Time `update` over the first `frames` frames of the first `runs` targets in each clip."""
     rows, makers = [], {}
     for clip in load_clips(dataset):
-        footage = clip.open()
+        try:
+            footage = clip.open()
+        except DamagedClip:  # The scores name it.
+            continue
         for target in clip.targets[:runs]:
             (start,) = first_frame(target, footage.size)
             decoded = list(footage.read(target.first, target.first + min(frames, len(target))))

@@ -14,6 +14,7 @@ from touchline.benchmark.protocols import PROTOCOLS, Start
 from touchline.benchmark.resultfiles import ResultFolder
 from touchline.benchmark.runner import frame_span, run_all
 from touchline.benchmark.runs import save_runs
+from touchline.datasets.clip import DamagedClip
 from touchline.datasets.layouts import Dataset, load_clip
 from touchline.errors import InputError
 from touchline.trackers.base import Group
@@ -26,7 +27,11 @@ LOCKS = Path(".cache/locks")
 
 def track(*, dataset: Dataset, clip: str, protocol: str, variant: dict[str, Any], runs: Path) -> None:
     labelled = load_clip(dataset, clip)
-    frames = labelled.open()
+    try:
+        frames = labelled.open()
+    except DamagedClip as error:
+        save_runs(runs, [], skipped=str(error))
+        return
     starts = PROTOCOLS[protocol].plan(labelled, frames.size)
     if not starts:  # a clip in which the player protocol finds no run
         save_runs(runs, [])

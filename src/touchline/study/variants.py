@@ -7,7 +7,7 @@ from typing import Any
 
 from touchline.errors import InputError, unknown
 from touchline.study.digests import code_digest, digest
-from touchline.trackers.registry import TRACKERS, import_path, load
+from touchline.trackers.registry import TRACKERS, create, import_path, load
 
 Variant = dict[str, Any]
 
@@ -24,6 +24,8 @@ def resolve(name: str, defined: dict[str, Variant]) -> Variant:
     if "results" in own:
         return own
     parent = resolve(own.get("tracker", name), {key: value for key, value in defined.items() if key != name})
+    if "results" in parent:
+        raise InputError(f"tracker {name}: {own['tracker']} is a folder of results, so it has no variants")
     return (
         parent
         | own
@@ -40,10 +42,13 @@ def code_of(variant: Variant) -> list[str]:
 
 
 def data_of(variant: Variant) -> list[str]:
-    """Files and folders that the variant names, such as weights. A path has a slash or a suffix."""
+    """Files and folders that the variant names: `weights`, and any other setting with a slash or a suffix."""
     if "results" in variant:
         return [variant["results"]]
-    return [text for text in _texts(variant["settings"]) if re.search(r"[/.]", text) and Path(text).exists()]
+    texts = [text for text in _texts(variant["settings"]) if re.search(r"[/.]", text)]
+    return [
+        text for text in [*texts, *_texts(variant["settings"].get("weights"))] if text and Path(text).exists()
+    ]
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -65,5 +70,10 @@ def check(name: str, variant: Variant) -> None:
         from touchline.trackers.settings import check_settings
 
         check_settings(name, load(variant["tracker"]), variant["settings"])
+        if ":" not in variant["tracker"] and not variant.get("gpu"):  # Building the rest may load a network.
+            try:
+                create(variant["tracker"], **variant["settings"])
+            except InputError as error:
+                raise InputError(f"tracker {name}: {error}") from error
         passed.parent.mkdir(parents=True, exist_ok=True)
         passed.touch()

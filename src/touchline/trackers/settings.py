@@ -24,6 +24,10 @@ def check_settings(name: str, factory: Callable[..., Any], settings: dict[str, A
             raise unknown(f"{key} of {name}", value, map(str, get_args(kind)))
         if not isinstance(value, ACCEPTED.get(kind, object)) or (kind is float and math.isnan(value)):
             raise InputError(f"{name}: {key} must be of type {kind.__name__}, not {value!r}")
+    try:
+        inspect.signature(factory).bind(**settings)
+    except TypeError as error:
+        raise InputError(f"{name}: {error}") from error
 
 
 def require_range(tracker: object, low: float, high: float, *names: str) -> None:

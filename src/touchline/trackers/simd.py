@@ -11,7 +11,9 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+intrinsic: Any = numba.extending.intrinsic  # Callers leave out the first parameter, which mypy cannot know.
 
 LANES = 16
 FLOAT = ir.FloatType()
