@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -98,6 +99,22 @@ def test_kinetics_architectures_take_wide_frames_and_learn(name, size):
     assert features.shape == (2, size) == (2, encoder.size)
     features[:, 0].sum().backward()
     assert all(weights.grad.isfinite().all() for weights in encoder.parameters())
+
+
+@pytest.mark.parametrize("pooling", ["mean", "max", "attention"])
+def test_a_training_step_leaves_no_tensor_on_the_host(monkeypatch, pooling):
+    # The meta device refuses to mix with host tensors, as a GPU does, but has no autocast.
+    monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())
+    meta, settings = (
+        Device(torch.device("meta"), False),
+        Settings(**TINY, pooling=pooling, view_embedding=True),
+    )
+    encoder = make_encoder(settings)
+    model = Classifier(settings, encoder, encoder.size).to(meta.where).train()
+    frames = torch.zeros(3, 2, 32, 32, 3, dtype=torch.uint8)
+    logits = model(gather_views(frames, [True, False, True], [2, 1], meta)).logits
+    torch.cat(list(logits.values()), 1).sum().backward()
+    assert all(parameter.grad.is_meta for parameter in model.parameters())
 
 
 def test_kinetics_weights_are_loaded_or_their_absence_is_an_error(monkeypatch):

@@ -12,7 +12,7 @@ from foul_samples import TINY, make_split, save
 from touchline.cli.main import main
 from touchline.datasets.mvfoul import find_split, read_split
 from touchline.errors import InputError
-from touchline.fouls import training
+from touchline.fouls import device, training
 from touchline.fouls.checkpoint import load_model, read_tensors, write_tensors
 from touchline.fouls.extraction import Extractor
 from touchline.fouls.fitting import fit
@@ -133,6 +133,24 @@ def test_the_control_deals_the_same_labels_to_other_actions(data, tmp_path):
     assert sorted(dealt) == sorted(true)
 
 
+def test_a_batch_that_does_not_fit_runs_in_parts_with_the_same_gradients(data, tmp_path):
+    settings = Settings(**TINY, batch=12, dropout=0)
+    store = Extractor(settings).store(read_split(data / "Train"), tmp_path / "store")
+
+    def epoch(room):
+        def allocate(_model, inputs):
+            if len(inputs[0].slots) > room:
+                raise torch.OutOfMemoryError
+
+        trainer = training.Trainer(store, settings)
+        trainer.model.register_forward_pre_hook(allocate)
+        return trainer.run_epoch(0), [parameter.grad for parameter in trainer.model.parameters()]
+
+    torch.testing.assert_close(epoch(room=2), epoch(room=12))
+    with pytest.raises(InputError, match="one action does not fit"):
+        epoch(room=0)
+
+
 def test_class_weights_balance_and_stay_finite():
     entries = [Entry("", Label(0, sanction), [0]) for sanction in (1, 1, 1, 3)]
     assert class_weights(entries, "sanction").tolist() == pytest.approx([0, 2 / 3, 0, 2])
@@ -167,6 +185,26 @@ def test_predict_prints_probabilities_weights_and_the_synthetic_caution(data, mo
     assert "synthetic" in answer["Cautions"][0]
 
 
+def test_an_actions_folder_stands_for_its_clips(data, model, capsys):
+    folder, shown = data / "Valid/action_1", []
+    for clips in ([folder], sorted(folder.iterdir())):
+        times = ["--time", "2,5", "--time", "0:00:04"]
+        assert main(["fouls", "predict", *map(str, clips), "--model", str(model), *times]) == 0
+        shown.append(capsys.readouterr().out)
+    assert shown[0] == shown[1]
+    assert "clip_0.mp4 (live, foul at 2.5 s)" in shown[0]
+    assert "clip_1.mp4 (replay, foul at 4 s)" in shown[0]
+
+
+@pytest.mark.parametrize("lacking", [None, "capability", "triton", "compiler"])
+def test_a_gpu_compiles_only_with_what_that_needs(monkeypatch, lacking):
+    monkeypatch.delenv("CC", raising=False)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda: (6 if lacking == "capability" else 9, 0))
+    monkeypatch.setattr(device, "find_spec", lambda _: lacking != "triton")
+    monkeypatch.setattr(shutil, "which", lambda _: lacking != "compiler")
+    assert device.Device(torch.device("cuda"), bfloat16=True).compiles == (lacking is None)
+
+
 def test_a_folder_without_labels_gets_predictions(data, model, tmp_path, capsys):
     shutil.copytree(data / "Valid", tmp_path / "Chall", ignore=shutil.ignore_patterns("*.json"))
     out = tmp_path / "answers.json"
@@ -182,7 +220,7 @@ def test_a_folder_without_labels_gets_predictions(data, model, tmp_path, capsys)
     ("arguments", "message"),
     [
         (["CLIP"] * 5, "one to 4 views"),
-        (["CLIP", "--at", "soon"], "--at"),
+        (["CLIP", "--time", "soon"], "'soon' is not a time"),
         (["CLIP", "--at", "1", "--at", "2"], "once or once per clip"),
         (["CLIP", "--at", "60"], "outside the clip"),
         (["CLIP", "absent.mp4"], "absent.mp4: no such file"),

@@ -1,14 +1,18 @@
 """Where and in what precision the networks run."""
 
+import os
+import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 import torch
 
 from touchline.fouls.settings import Settings
 
+TRITON_CAPABILITY = (7, 0)  # the oldest GPUs that torch.compile serves
 _GPU_TURN = threading.Lock()
 
 
@@ -28,6 +32,13 @@ class Device:
     @property
     def is_gpu(self) -> bool:
         return self.where.type == "cuda"
+
+    @property
+    def compiles(self) -> bool:
+        """Whether this is a GPU with what torch.compile needs: Triton, and a C compiler for its launchers."""
+        if not self.is_gpu or torch.cuda.get_device_capability() < TRITON_CAPABILITY:
+            return False
+        return bool(find_spec("triton") and (os.getenv("CC") or shutil.which("gcc") or shutil.which("clang")))
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.where.type, torch.bfloat16, enabled=self.bfloat16)

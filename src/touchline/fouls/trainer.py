@@ -20,6 +20,9 @@ from touchline.fouls.store import Entry, Store
 WARM_UP = 0.05  # share of the steps
 COMPILE_STEPS = 2000  # from here on, compiling should repay its minutes
 LOADERS = 3
+CPU_PIXELS = 4 * 16 * 224 * 398  # in one pass; MViT keeps about 3 GB for each of these four views
+
+Part = tuple[Views, Tensor]  # some actions of a batch, and their labels
 
 
 class Trainer:
@@ -37,6 +40,10 @@ class Trainer:
             task: self.device.send(class_weights(self.entries, task)) for task in settings.tasks
         }
         self.steps_per_epoch = math.ceil(len(self.entries) / settings.batch)
+        self.actions_at_once = settings.batch
+        if settings.fine_tune and not self.device.is_gpu:  # a CPU gives no warning before memory runs out
+            pixels = settings.drawn_views * settings.frames * settings.height * settings.width
+            self.actions_at_once = max(CPU_PIXELS // pixels, 1)
         self.model = self._make_model().to(self.device.where)
         shared = set(self.model.encoder.parameters())
         groups = [
@@ -57,8 +64,8 @@ class Trainer:
             return model
         encoder = make_encoder(settings)
         torch.backends.cudnn.benchmark = self.device.is_gpu
-        long_run = self.device.is_gpu and self.steps_per_epoch * settings.epochs >= COMPILE_STEPS
-        if settings.compile == "always" or (settings.compile == "auto" and long_run):
+        long_run = self.steps_per_epoch * settings.epochs >= COMPILE_STEPS
+        if settings.compile == "always" or (settings.compile == "auto" and long_run and self.device.compiles):
             encoder.compile()
         return Classifier(settings, encoder, encoder.size)
 
@@ -72,24 +79,25 @@ class Trainer:
         ]
         copies = random.integers(self.store.values.shape[1], size=self.steps_per_epoch)
 
-        def load(step: int) -> tuple[Views, Tensor]:
-            batch = entries[step * settings.batch : (step + 1) * settings.batch]
-            labels = self.device.send(torch.tensor([entry.label for entry in batch]))
-            return self.store.batch(batch, self.device, copies[step]), labels
+        def load(step: int) -> list[Part]:
+            batch, size = entries[step * settings.batch : (step + 1) * settings.batch], self.actions_at_once
+            return [self._load(batch[i : i + size], copies[step]) for i in range(0, len(batch), size)]
 
         self._enter_training_mode()
         total = torch.zeros((), device=self.device.where)  # kept on the device, so that no step waits for it
-        for step, (views, labels) in enumerate(ahead(load, range(self.steps_per_epoch), LOADERS)):
+        for step, parts in enumerate(ahead(load, range(self.steps_per_epoch), LOADERS)):
             self._set_rates(epoch * self.steps_per_epoch + step)
-            try:
-                total += self._step(views, labels)
-            except torch.OutOfMemoryError:
-                raise InputError(
-                    f"batch={settings.batch} does not fit the GPU; lower it or drawn_views"
-                ) from None
+            while (loss := self._gradients(parts)) is None:
+                parts = load(step)
+            self.optimiser.step()
+            total += loss
         if not total.isfinite():
             raise InputError(f"training diverged in epoch {epoch + 1}; lower the learning rates")
         return float(total) / self.steps_per_epoch
+
+    def _load(self, entries: Sequence[Entry], copy: int) -> Part:
+        labels = self.device.send(torch.tensor([entry.label for entry in entries]))
+        return self.store.batch(entries, self.device, copy), labels
 
     def _enter_training_mode(self) -> None:
         self.model.train()
@@ -105,20 +113,30 @@ class Trainer:
         for group, rate in zip(self.optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * factor
 
-    def _step(self, views: Views, labels: Tensor) -> Tensor:
+    def _gradients(self, parts: Sequence[Part]) -> Tensor | None:
+        """Add up a batch's gradients and return its loss; None if it must come again in smaller parts."""
+        sizes = [len(labels) for _, labels in parts]
+        self.optimiser.zero_grad()
+        try:
+            return torch.stack([self._backward(*part, sum(sizes)) for part in parts]).sum()
+        except torch.OutOfMemoryError:
+            if max(sizes) == 1:
+                raise InputError("one action does not fit the GPU; lower drawn_views or frames") from None
+            self.actions_at_once = min(self.actions_at_once, math.ceil(max(sizes) / 2))
+            return None
+
+    def _backward(self, views: Views, labels: Tensor, batch: int) -> Tensor:
         with self.device.autocast():
             logits = self.model(views).logits
         truth = dict(zip(CLASSES, labels.T, strict=True))
         # Dividing by the batch's own weights, as cross_entropy's mean does, would undo them in small batches.
         loss = torch.stack(
             [
-                functional.cross_entropy(logits[task], truth[task], weights, reduction="none").mean()
+                functional.cross_entropy(logits[task], truth[task], weights, reduction="sum") / batch
                 for task, weights in self.class_weights.items()
             ]
         ).sum()
-        self.optimiser.zero_grad()
         loss.backward()
-        self.optimiser.step()
         return loss.detach()
 
 
