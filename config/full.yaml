@@ -1,4 +1,5 @@
 # The papers' scale. Data is fetched; to use a folder that you have, give that dataset a `path`.
+
 synthetic: false
 
 datasets:
@@ -35,7 +36,43 @@ datasets:
 # These need files that are not fetched; config/subset.yaml shows how to name them.
 leave_out: [opencv-nanotrack, opencv-vittrack, published-kcf, published-samf, published-staple, published-ccot, published-siamrpn]
 
+fpga:
+  simulated_frames: 10
+  corner_cells: 32
+
+fouls:
+  games: {fetch: {games: []}, resolution: 224p}
+  mvfoul: {fetch: {resolution: 224p}}
+  seeds: [0, 1, 2]
+  threads: 8
+  gpu: true
+  settings: {encoder: mvit_v2_s, fine_tune: true, epochs: 10, batch: 4, drawn_views: 2, learning_rate: 0.0003}
+  comparisons:
+    encoders:
+      mvit-mean: {pooling: mean}
+      mvit-attention: {pooling: attention}
+      r2plus1d-mean: {encoder: r2plus1d_18, pooling: mean}
+      r2plus1d-max: {encoder: r2plus1d_18}
+      r2plus1d-attention: {encoder: r2plus1d_18, pooling: attention}
+      resnet-mean: {encoder: timm/resnet50.a1_in1k, over_time: mean, pooling: mean}
+      resnet-max: {encoder: timm/resnet50.a1_in1k, over_time: mean}
+      resnet-attention: {encoder: timm/resnet50.a1_in1k, over_time: mean, pooling: attention}
+      xclip-mean: {encoder: microsoft/xclip-base-patch32, encoder_learning_rate: 0.00001, pooling: mean}
+      xclip-max: {encoder: microsoft/xclip-base-patch32, encoder_learning_rate: 0.00001}
+      xclip-attention: {encoder: microsoft/xclip-base-patch32, encoder_learning_rate: 0.00001, pooling: attention}
+    views: {live-only: {views: live}, replays-only: {views: replays}}
+    frame_rate: {stride-1: {stride: 1}, stride-2: {stride: 2}, stride-3: {stride: 3}}
+    tasks: {type-only: {task: type}, sanction-only: {task: sanction}}
+    ideas:
+      view-embedding: {view_embedding: true}
+      centre-crop: {full_width: false, width: 224}
+      frozen: {fine_tune: false, copies: 4, epochs: 30, batch: 32}
+    control: {shuffled-labels: {shuffle_labels: true}}
+
 reports:
   scale_adaptation:
     benchmarks:
       resets: {dataset: otb}
+
+  foul_clips: {data: The matches of SoccerNet-v2 (Deliège et al.).}
+  foul_recognition: {data: SoccerNet-MVFoul (Held et al.).}

@@ -1,4 +1,5 @@
 # Real sequences from the folder given as DATA; docs/datasets.md says how to assemble it.
+
 synthetic: false
 
 datasets:
@@ -34,3 +35,25 @@ trackers:
   published-staple: {results: "{data}/otb/published/Staple"}
   published-ccot: {results: "{data}/otb/published/CCOT"}
   published-siamrpn: {results: "{data}/otb/published/SiamRPN++"}
+
+fouls:
+  games: {path: "{data}/soccernet-v2", cut: false}
+  mvfoul: {path: "{data}/mvfoul/sample", one_split: true}
+  seeds: [0]
+  settings:
+    {encoder: timm/resnet18.a1_in1k, fine_tune: true, frames: 4, stride: 6, width: 112, height: 64, epochs: 15,
+     augment: false, learning_rate: 0.003}
+  scoring:
+    truth: "{data}/mvfoul/scoring/truth.json"
+    official: "{data}/mvfoul/scoring/expected.json"
+    predictions:
+      - "{data}/mvfoul/scoring/predictions_a.json"
+      - "{data}/mvfoul/scoring/predictions_b.json"
+      - "{data}/mvfoul/scoring/predictions_c.json"
+
+reports:
+  foul_clips: {data: "The labels of six SoccerNet-v2 matches (Deliège et al.), without video."}
+  foul_recognition:
+    data: >-
+      MVFoul's five sample actions and the labels of its 251 scored test actions (Held et al.), and three
+      prediction files from alexVassi123/vars.
