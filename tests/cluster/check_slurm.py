@@ -26,6 +26,7 @@ STUDY = merged(
 # This cluster keeps no accounts, so it has no sacct.
 PROFILE = ["--profile", "workflow/profiles/slurm", "--slurm-status-command", "squeue"]
 HURRY = ["--slurm-init-seconds-before-status-checks", "2", "--seconds-between-status-checks", "2"]
+SITE = ["--default-resources", "slurm_partition=main"]
 
 
 def create(root):
@@ -47,7 +48,7 @@ def local(tmp_path_factory):
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     project = create(tmp_path_factory.mktemp("cluster"))
-    project.output = project.run("snakemake", *PROFILE, *HURRY)
+    project.output = project.run("snakemake", *PROFILE, *HURRY, *SITE)
     return project
 
 

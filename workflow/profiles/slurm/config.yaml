@@ -13,6 +13,9 @@ default-resources: {mem_mb: 4000, runtime: 60}
 set-threads:
   time_trackers: 1
   fpga_profile: 1
+  time_team: 2
+  time_protocols: 1
+  time_case: 8  # fine-tuning on a GPU decodes on all that it is given
 
 # Whether a job gets a GPU depends on its tracker or model, so the rules take that from the study.
 set-resources:
@@ -24,6 +27,7 @@ set-resources:
   site: {mem_mb: 2000, runtime: 10}
 
   gate_trace: {mem_mb: 4000, runtime: 60}
+  time_team: {mem_mb: 8000, runtime: 60, slurm_extra: "'--exclusive'"}
 
   fpga_simulate: {mem_mb: 4000, runtime: 240}
   fpga_synthesise: {mem_mb: 8000, runtime: 60}
@@ -38,3 +42,6 @@ set-resources:
   submit_fouls: {mem_mb: 16000, runtime: 60}
   score_fouls: {mem_mb: 4000, runtime: 30}
   rescore_fouls: {mem_mb: 2000, runtime: 10}
+
+  time_protocols: {mem_mb: 8000, runtime: 60, slurm_extra: "'--exclusive'"}
+  time_case: {mem_mb: 32000, runtime: 120, slurm_extra: "'--exclusive'"}
