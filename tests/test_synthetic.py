@@ -128,10 +128,10 @@ def test_otb_layout(tmp_path):
     assert (clip.open().count, clip.open().size) == (5, (480, 270))
     assert clip.targets[0].truth[:, :2] == pytest.approx(play("Zoom", frames=5).boxes[:, 0, :2], abs=0.5)
     [row] = csv.DictReader((tmp_path / "otb/attributes.csv").read_text().splitlines())
-    assert (row["name"], row["OCC"], list(row)) == (
+    assert (row["name"], row["OCC"], " ".join(row)) == (
         "Zoom",
         "0",
-        ["name", *["IV", "SV", "OCC", "DEF", "MB", "FM", "IPR", "OPR", "OV", "BC", "LR"]],
+        "name IV SV OCC DEF MB FM IPR OPR OV BC LR",
     )
 
 
