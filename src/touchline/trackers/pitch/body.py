@@ -9,7 +9,7 @@ from touchline.trackers.jit import kernel
 from touchline.trackers.pitch.ground import Ground
 from touchline.trackers.pitch.kit import Kit
 from touchline.trackers.pitch.motion import Motion
-from touchline.trackers.pitch.outline import Outline
+from touchline.trackers.pitch.outline import Outline, alone
 from touchline.trackers.pitch.settings import SoccerSettings
 from touchline.trackers.pitch.template import Template
 from touchline.trackers.pitch.view import ACROSS, DOWN, HEIGHT, View, ramp
@@ -23,7 +23,8 @@ HIDDEN = 0.6  # what a place is worth where the player could not be seen anyway
 FIRST_MATCH = 0.7  # the usual response against the first, which has seen almost the same picture
 USUAL_RATE, LEAST_USUAL = 0.03, 0.01
 KIT_LEEWAY, VETO = 0.2, 0.4  # a shape that fits better than the colours by more than this counts for little
-NEW_LIGHT = 0.25  # trust in new colours on the right shape, as when a player runs into shade
+NEW_LIGHT = 0.6  # the most trust in new colours; low enough that recovery still looks for the old ones
+OWN_KIT = (0.35, 0.55)  # the kit scores between which a lone body comes to be recognised
 SOFTNESS, PEAK_REACH = 0.05, 6  # of the mean about the best place: in evidence, and in px
 
 
@@ -65,30 +66,32 @@ class Body:
         return self.match * (1 - self.cover / 2)
 
     def settle(self, camera: np.ndarray, frame_size: tuple[int, int]) -> None:
-        view, motion = self.view, self.motion
-        trust = ramp(self.match, DOUBTFUL, CERTAIN) * (1 - self.cover)
+        view, motion, (shape, colours) = self.view, self.motion, self._scores
+        masks = self.ground.separate(view, camera)
+        lone, is_shaped = alone(masks, view.shift(self.place)), ramp(shape, DOUBTFUL, CERTAIN)
+        # A body with nobody near is the player in a new pose if the colours fit, or in new light if the shape does.
+        known = lone * max(ramp(colours, *OWN_KIT), NEW_LIGHT * is_shaped)
+        trust = max(ramp(self.match, DOUBTFUL, CERTAIN), known) * (1 - self.cover)
+        self.match = max(self.match, known * CERTAIN)
         self.age, self.doubted = self.age + 1, self.doubted + 1 if self.match < DOUBTFUL else 0
         motion.correct(self.place, trust)
         shift = view.shift(motion.centre + trust * (self.place - motion.centre))
         if self.settings.silhouette:
-            masks = self.ground.separate(view, camera)
             growth = self.outline.fit(masks, shift, motion.velocity[0] * HEIGHT, trust)
             is_whole = motion.stature / 2 < motion.centre[1] < frame_size[1] - motion.stature / 2
             motion.stature *= growth if is_whole else 1
-            self.ground.learn(view, self.outline.box(shift), trust)
         motion.stature = min(max(motion.stature, STATURES[0]), STATURES[1] * max(frame_size))
         x, y = view.point(shift + self.outline.offset).tolist()
         self.box = around(x, y, self.outline.width * view.step, motion.stature)
+        self.ground.learn(view, self.outline.box(shift), trust)
         self._learn(shift + self.outline.recentre(), trust)
 
     def _learn(self, shift: np.ndarray, trust: float) -> None:
-        shape, colours = self._scores
-        kit_trust = max(trust, NEW_LIGHT * ramp(shape, DOUBTFUL, CERTAIN) * (1 - self.cover))
         self.template.learn(shift, trust)
-        self.kit.learn(self.view, shift, kit_trust)
-        rate = max(USUAL_RATE, 1 / (self.age + 1))
-        self.usual_shape = max(self.usual_shape * (1 + rate * trust * (shape - 1)), LEAST_USUAL)
-        self.usual_kit = max(self.usual_kit * (1 + rate * kit_trust * (colours - 1)), LEAST_USUAL)
+        self.kit.learn(self.view, shift, trust)
+        (shape, colours), rate = self._scores, trust * max(USUAL_RATE, 1 / (self.age + 1))
+        self.usual_shape = max(self.usual_shape * (1 + rate * (shape - 1)), LEAST_USUAL)
+        self.usual_kit = max(self.usual_kit * (1 + rate * (colours - 1)), LEAST_USUAL)
 
 
 @kernel

@@ -10,14 +10,16 @@ from touchline.trackers.pitch.ground import Masks
 from touchline.trackers.pitch.view import HEIGHT, MIDDLE, ramp
 
 # Lengths are in view px, and speeds in px a frame.
-STANDING, STRIDE, SPRINT = 15.4, 2.0, 7.0  # a silhouette's usual width is STANDING + STRIDE × speed
-TRAIL = 0.4  # frames by which the box lags a runner, whose back leg is often too blurred to see
-PADDING = (2.0, 1.5)  # that people leave about a silhouette
+STANDING, STRIDE, SPRINT = 15.4, 3.5, 5.0  # a silhouette's usual width is STANDING + STRIDE × speed
+TRAIL = 0.3  # frames by which the box lags a runner, whose back leg is often too blurred to see
+PADDING = (2.5, 1.5)  # that people leave about a silhouette
 EDGE_SPREAD = 3.0  # standard deviation of an edge about its last place
 FULL_COLUMN, FULL_ROW = 4.0, 3.0  # px of body that make a line of pixels wholly occupied
 GAP, STRIP = 2, 8  # the strips beyond the box that show a line passing through it
 RING = 6  # the width of the strip beyond an edge that must be clear
 CLEAR, CLUTTERED = 0.1, 0.5  # shares of that strip
+ROOM = (17.0, 27.0)  # half the sides of a box that holds a runner
+ONE_BODY = (0.05, 0.1, 0.3, 0.4)  # the least and most area of a silhouette, over its height squared
 SIDE_RATE, LEVEL_RATE, GROWTH_RATE = 0.5, 0.3, 0.07
 RELAX, RELAX_UNSEEN = 0.1, 0.25  # rates of return to the usual width
 PULL = 0.15  # the rate at which the box's offset is handed over to the appearance models
@@ -57,6 +59,14 @@ class Outline:
         pull = 3 * PULL * self.offset  # more than is handed over, since the models learn slowly
         self.offset = self.offset * (1 - PULL)
         return pull
+
+
+def alone(masks: Masks, shift: np.ndarray) -> float:
+    """How surely there is one body at `shift`, with bare ground all about it."""
+    x, y = (MIDDLE + shift).tolist()
+    room = x - ROOM[0], x + ROOM[0], y - ROOM[1], y + ROOM[1]
+    mass, around = _sum(masks.body, *room) / HEIGHT**2, max(_clutter(masks.clutter, *room))
+    return ramp(mass, *ONE_BODY[:2]) * ramp(mass, *ONE_BODY[:1:-1]) * ramp(around, CLUTTERED / 2, CLEAR)
 
 
 def _moved(edge: float, seen: float, usual: float, sure: float) -> float:

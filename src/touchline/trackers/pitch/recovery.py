@@ -14,7 +14,7 @@ SIZE, REACH = (96, 56), (44, 16)  # px of the coarse view, and the shifts tried 
 X, Y = (np.arange(-reach, reach + 1) * SHRINK / HEIGHT for reach in REACH)  # body heights
 SPREAD, SPREADING = (0.25, 0.08), 8  # body heights, growing by as much again every so many frames
 DISTANCE_WEIGHT, CLAIM_WEIGHT = 0.05, 0.5
-WORTH_A_LOOK, FOUND, BETTER = 0.4, 0.5, 0.1  # evidence
+WORTH_A_LOOK, FOUND, BETTER = 0.35, 0.35, 0.08  # evidence
 SAME_PLACE = (0.15, 0.15)
 UNNOTICED = 5  # frames for which a player strays before the match fails
 

@@ -10,10 +10,9 @@ from touchline.trackers.regularised import RegularisedFilter
 CELLS = ROWS // CELL, COLS // CELL
 BODY = (6, HEIGHT // CELL)  # cells across and down
 RATE = 0.03
-# Limbs never repeat a pose, so the filter must be blunt: weak features amount to a heavy ridge penalty,
-# and blurring the response to a wide label.
-GAIN, BLUR = 0.2, 0.7  # BLUR in cells
-COLOUR_GAIN = 1 / 200  # per level
+LABEL_SIGMA, PENALTY = 1 / 9, 0.8  # a blunt filter, since limbs never repeat a pose
+# Logarithms less their mean stay the same in sun and in shade. The offset calms the noise in black.
+LOGARITHM = (0.65 * np.log(np.arange(256) + 20)).astype(np.float32)
 COLOUR_CHANNELS = slice(28, 31)  # in place of three of HOG's texture channels
 TAPER = np.outer(*(np.hanning(count + 2)[1:-1] for count in CELLS))
 TO_OPPONENT = OPPONENT[:, :3] * [[3], [1], [1.5]]
@@ -22,18 +21,18 @@ TO_SHIFTS = np.array([[1, 0, COLS / 2 + ACROSS[0]], [0, 1, ROWS / 2 + DOWN[0]]])
 
 class Template:
     def __init__(self, view: View) -> None:
-        self._hog = Hog(*CELLS, CELL, TAPER * GAIN)
-        self._filter = RegularisedFilter(*CELLS, BODY)
+        self._hog = Hog(*CELLS, CELL, TAPER)
+        self._filter = RegularisedFilter(*CELLS, BODY, label_sigma=LABEL_SIGMA, penalty=PENALTY)
         self.match(view)
         self._filter.learn(1)
 
     def match(self, view: View) -> np.ndarray:
         """The response at each shift."""
         features = self._hog(view.patch)
-        colours = cv2.transform(view.cells.astype(np.float32), TO_OPPONENT * COLOUR_GAIN)
+        colours = cv2.transform(cv2.LUT(view.cells, LOGARITHM), TO_OPPONENT)
         colours -= np.array(cv2.mean(colours)[:3], np.float32)
         features[..., COLOUR_CHANNELS] = colours * self._hog.weights[..., None]
-        response = cv2.GaussianBlur(self._filter.respond(features), (5, 5), BLUR)
+        response = self._filter.respond(features)
         size, flags = (len(ACROSS), len(DOWN)), cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(response, TO_SHIFTS, size, flags=flags)
 
