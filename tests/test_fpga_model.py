@@ -180,3 +180,12 @@ def test_a_core_pays_only_beside_a_slow_enough_host():
     paper, whole = (stages.split(seconds, step, core_seconds=30) for step in (1, 2))
     assert paper == (13, 30, 12) and paper.break_even == np.inf
     assert whole == (9, 30, 12) and whole.speedup() < whole.speedup(whole.break_even) == 1 < whole.speedup(11)
+
+
+def test_two_targets_cannot_share_one_board(moving_target):
+    frames, truth = moving_target(2)
+    group = touchline.create_group("fpga-kcf", device=Model(touchline.create("fpga-kcf").design))
+    for box in (truth[0], (200, 30, 40, 40)):
+        group.add(frames[0], box)
+    with pytest.raises(InputError, match="one target's model"):
+        group.update(frames[1])

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from touchline.boxes import Box
+from touchline.errors import InputError
 from touchline.fpga.design import Design
 from touchline.fpga.driver import Driver
 from touchline.fpga.model import Model
@@ -15,6 +16,8 @@ from touchline.trackers.correlation import Correlator, Filter, KcfSettings
 from touchline.trackers.gaussian import GaussianFilter
 from touchline.trackers.hog import FEATURES
 from touchline.trackers.settings import require_range
+
+OWNERS: dict[int, int] = {}  # the id of each board in use -> that of the tracker whose model it holds
 
 
 @dataclass
@@ -28,16 +31,22 @@ class FpgaKcf(KcfSettings, Tracker):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_range(self, 8, 64, "cells")
+        if self.device is not None and not callable(self.device):
+            raise InputError(f"device must be a function that sends a packet to a board, not {self.device!r}")
         label_sigma = self.label_sigma / self.window
         self.design = Design(
             self.step, self.cells, FEATURES, self.bits, self.kernel_sigma, self.regularisation, label_sigma
         )
 
     def start(self, frame: np.ndarray, box: Box) -> None:
+        if self.device:
+            OWNERS[id(self.device)] = id(self)
         make_filter = GaussianFilter if self.arithmetic == "float32" else self._driver
         self.core = Correlator(frame, box, self, cells=self.cells, make_filter=make_filter)
 
     def follow(self, frame: np.ndarray) -> Box:
+        if self.device and OWNERS[id(self.device)] != id(self):
+            raise InputError("a board holds one target's model, and another tracker has since started on it")
         peak = self.core.detect(frame)
         self.confidence = peak.value
         return self.core.adopt(frame, peak)
