@@ -78,7 +78,7 @@ class ColourModel:
         A colour that is far commoner in the expected box than on the target is marked down as an occluder's.
         """
         table = self.table
-        if self.settings.distractor_weight and self.settings.occluder_ratio:
+        if self.settings.occluder_ratio:
             usual = self.settings.occluder_ratio * (self.target + 1)
             table = table * (usual / np.maximum(histogram(bins.values, bins.local(expected)), usual))
         return bins.holding(likelihood_map(bins.values, table))
