@@ -1,6 +1,7 @@
-"""The job that times trackers side by side: one thread each, on the same decoded frames."""
+"""The job that times trackers side by side: one CPU thread each, on the same decoded frames."""
 
 import csv
+import os
 import sys
 from pathlib import Path
 from time import perf_counter
@@ -25,6 +26,7 @@ def race(
     *, dataset: Dataset, trackers: dict[str, dict[str, Any]], frames: int, runs: int, timings: Path
 ) -> None:
     """Time `update` over the first `frames` frames of the first `runs` targets in each clip."""
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""  # before any tracker loads, or `device: auto` would take a GPU
     rows, makers = [], {}
     for clip in load_clips(dataset):
         try:
