@@ -1,125 +1,77 @@
-"""Speed cases for fouls. Each prepares an input of a given size and returns the calls to time.
+"""The cases of the foul classifier on rendered actions, decoding included."""
 
-"ours" is Touchline, and any other key is its peer doing the same job. All use one thread unless told.
-"""
-
-import shutil
-import subprocess
-from collections.abc import Callable
 from dataclasses import replace
-from itertools import count, cycle, islice
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from touchline.datasets.mvfoul import CLIP_FPS, CLIP_FRAMES, FOUL_SECONDS, read_split
-from touchline.datasets.soccernet_v2 import EVENTS
-from touchline.files import write_json
-from touchline.footage.frames import open_frames
-from touchline.footage.writer import PRESET, QUALITY, VideoWriter
-from touchline.fouls.cutting import cut_games
-from touchline.fouls.labels import SANCTIONS, TYPES, Label
-from touchline.fouls.predictions import read_predictions, read_truth
-from touchline.fouls.scores import Marks
+from touchline.datasets.mvfoul import read_split
+from touchline.fouls.device import Device
+from touchline.fouls.extraction import Extractor
+from touchline.fouls.fitting import fit
+from touchline.fouls.parallel import available_cores
+from touchline.fouls.predictor import Predictor
 from touchline.fouls.settings import Settings
-from touchline.synthetic.fouls import GAME, render_match, render_mvfoul
+from touchline.fouls.trainer import Trainer
+from touchline.speed.foul_reference import VIEWS, train_as_reference
+from touchline.speed.trials import API, COMMAND, WORKFLOW, Trial, afresh, command, job
+from touchline.synthetic.fouls import render_mvfoul
 
-Calls = dict[str, Callable[[], object]]
-
-FOUL_SPACING = 6  # seconds
-# Small enough for a CPU; pass the study's own settings to time a GPU.
-SMALL = Settings(encoder="timm/resnet18.a1_in1k", frames=6, stride=4, width=112, height=64, epochs=3)
-
-
-def cutting(folder: Path, fouls: int, threads: int = 1) -> Calls:
-    """Live clips from a 224p half. The peer, if installed, is one ffmpeg call per clip with our x264 settings."""
-    render_match(folder=folder / "match", seed=0)
-    footage, game = open_frames(folder / "match" / GAME / "1_224p.mkv"), folder / "game"
-    with VideoWriter(game / "1_224p.mkv", CLIP_FPS, footage.size) as writer:
-        for frame in islice(cycle(footage.read()), fouls * FOUL_SPACING * CLIP_FPS):
-            writer.write(frame)
-    starts = range(0, fouls * FOUL_SPACING, FOUL_SPACING)
-    events = [{"gameTime": "1", "label": "Foul", "position": (s + FOUL_SECONDS) * 1000} for s in starts]
-    write_json(game / EVENTS, {"annotations": events})
-
-    def ffmpeg() -> None:
-        for start in starts:
-            source = [
-                "-threads",
-                str(threads),
-                "-ss",
-                str(start),
-                "-i",
-                str((game / "1_224p.mkv").absolute()),
-            ]
-            encoding = (
-                f"-frames:v {CLIP_FRAMES} -an -c:v libx264 -crf {QUALITY} -preset {PRESET} -threads {threads}"
-            )
-            out = str((folder / f"{start}.mp4").absolute())
-            subprocess.run(
-                ["ffmpeg", "-nostdin", "-v", "error", "-y", *source, *encoding.split(), out], check=True
-            )
-
-    calls: Calls = {"ours": lambda: cut_games(games=game, out=folder / "clips", threads=threads)}
-    return calls | ({"ffmpeg": ffmpeg} if shutil.which("ffmpeg") else {})
+EXTRACTION, TRAINING, PREDICTION = "feature extraction", "training, frozen encoder", "prediction"
+STEPS = "touchline.fouls.experiment"
 
 
-def extraction(folder: Path, actions: int, settings: Settings = SMALL, threads: int = 1) -> Calls:
-    """Features of every view of some actions, decoding included."""
-    from touchline.fouls.extraction import Extractor
-
-    split, extractor, runs = read_split(_actions(folder, actions)), Extractor(settings, threads), count()
-    return {"ours": lambda: extractor.store(split, folder / f"store-{next(runs)}")}
-
-
-def training(folder: Path, actions: int, settings: Settings = SMALL, threads: int = 1) -> Calls:
-    """Epochs of fine-tuning on two views an action, loading included, against the reference recipe."""
-    from touchline.fouls.extraction import Extractor
-    from touchline.fouls.trainer import Trainer
-    from touchline.speed.foul_reference import train_as_reference
-
-    split, runs = read_split(_actions(folder, actions)), count()
-    settings = replace(settings, fine_tune=True, drawn_views=2)
-
-    def ours(settings: Settings) -> list[float]:
-        store = Extractor(settings, threads).store(split, folder / f"store-{next(runs)}", training=True)
-        trainer = Trainer(store, settings)
-        return [trainer.run_epoch(epoch) for epoch in range(settings.epochs)]
-
-    return {
-        "ours": lambda: ours(settings),
-        "ours, frozen encoder": lambda: ours(replace(settings, fine_tune=False)),
-        "reference recipe": lambda: train_as_reference(split, settings, threads),
-    }
-
-
-def prediction(folder: Path, actions: int, settings: Settings = SMALL, threads: int = 1) -> Calls:
-    """Answers for some actions from their clips. The model is left at `folder`/model.safetensors."""
-    from touchline.fouls.fitting import fit
-    from touchline.fouls.predictor import Predictor
-
-    few = _actions(folder / "few", 2)
-    fit(few, few, settings, folder / "model.safetensors")
-    split, predictor = read_split(_actions(folder, actions)), Predictor(folder / "model.safetensors", threads)
-    return {"ours": lambda: predictor.predict_split(split)}
-
-
-def scoring(folder: Path, actions: int) -> Calls:
-    """Reading `folder`/truth.json and predictions.json, and scoring them with intervals."""
-    random = np.random.default_rng(0)
-    for name in ("truth", "predictions"):
-        labels = random.integers((len(TYPES), len(SANCTIONS)), size=(actions, 2)).tolist()
-        write_json(
-            folder / f"{name}.json", {"Actions": {i: Label(*x).record() for i, x in enumerate(labels)}}
-        )
-
-    def ours() -> object:
-        truth = read_truth(folder / "truth.json")
-        return Marks.of(truth, read_predictions(folder / "predictions.json", truth)).resampled()
-
-    return {"ours": ours}
+def classifier(folder: Path, actions: int, settings: dict[str, Any], jobs: bool) -> list[Trial]:
+    """Each step reads what the one before it wrote. Only the workflow's training starts from stored features."""
+    data, chosen = folder / "mvfoul", Settings.parse(settings)
+    render_mvfoul(folder=data, actions={"train": actions, "valid": 1}, seed=0)
+    train, store, trained = data / "train", folder / "train", folder / "trained"
+    split, model, index = read_split(train), trained / "model.safetensors", store / "index.json"
+    answers = folder / "answers.json"
+    options = [f"--set={key}={value}" for key, value in settings.items()]
+    storing = job(
+        f"{STEPS}:store_views", folder, {"indexes": [index]}, folders={"train": train}, settings=settings
+    )
+    training = job(
+        f"{STEPS}:train_seeds",
+        folder,
+        {"indexes": [index] * 3, "models": [model], "predictions": [answers], "skipped": folder / "skipped"},
+        seeds=[0],
+        settings=settings,
+    )
+    submitting = job(
+        f"{STEPS}:submit",
+        folder,
+        {"models": [model], "predictions": answers, "submission": folder / "answers.zip"},
+        folder=train,
+    )
+    trials = [
+        Trial(
+            EXTRACTION, API, afresh(store, lambda: Extractor(chosen, 1).store(split, store, training=True))
+        ),
+        Trial(TRAINING, API, afresh(trained, lambda: fit(train, data / "valid", chosen, model))),
+        Trial(PREDICTION, API, lambda: Predictor(model, 1).predict_split(split)),
+        Trial(TRAINING, COMMAND, afresh(trained, command("fouls", "train", data, "--out", model, *options))),
+        Trial(PREDICTION, COMMAND, command("fouls", "predict", train, "--model", model, "--out", answers)),
+        Trial(EXTRACTION, WORKFLOW, afresh(store, storing)),
+        Trial(TRAINING, WORKFLOW, afresh(trained, training)),
+        Trial(PREDICTION, WORKFLOW, submitting),
+    ]
+    return [trial for trial in trials if jobs or trial.interface != WORKFLOW]
 
 
-def _actions(folder: Path, actions: int) -> Path:
+def fine_tuning(folder: Path, actions: int, settings: dict[str, Any]) -> list[Trial]:
+    """Against the reference recipe, on as many views. Every core feeds a GPU; a CPU does it all on one."""
     render_mvfoul(folder=folder / "mvfoul", actions={"train": actions}, seed=0)
-    return folder / "mvfoul" / "train"
+    split, store = read_split(folder / "mvfoul" / "train"), folder / "store"
+    chosen = replace(Settings.parse(settings), fine_tune=True, drawn_views=VIEWS)
+    is_gpu = Device.choose(chosen).is_gpu
+    workers, feature = (available_cores(), "fine-tuning on a GPU") if is_gpu else (1, "fine-tuning on a CPU")
+
+    def ours() -> float:
+        trainer = Trainer(Extractor(chosen, workers).store(split, store, training=True), chosen)
+        return [trainer.run_epoch(epoch) for epoch in range(chosen.epochs)][-1]
+
+    return [
+        Trial(feature, API, afresh(store, ours)),
+        Trial(feature, API, lambda: train_as_reference(split, chosen, workers), "reference recipe"),
+    ]

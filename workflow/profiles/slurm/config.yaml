@@ -13,6 +13,8 @@ default-resources: {mem_mb: 4000, runtime: 60}
 set-threads:
   time_trackers: 1
   fpga_profile: 1
+  time_case: 2
+  time_protocols: 1
   time_team: 2
   time_protocols: 1
   time_case: 8  # fine-tuning on a GPU decodes on all that it is given
@@ -25,6 +27,9 @@ set-resources:
   notebook: {mem_mb: 8000, runtime: 60}
   summary: {mem_mb: 2000, runtime: 10}
   site: {mem_mb: 2000, runtime: 10}
+
+  time_case: {mem_mb: 32000, runtime: 120, slurm_extra: "'--exclusive'"}
+  time_protocols: {mem_mb: 4000, runtime: 60, slurm_extra: "'--exclusive'"}
 
   gate_trace: {mem_mb: 4000, runtime: 60}
   time_team: {mem_mb: 8000, runtime: 60, slurm_extra: "'--exclusive'"}
