@@ -25,6 +25,8 @@ USUAL_RATE, LEAST_USUAL = 0.03, 0.01
 KIT_LEEWAY, VETO = 0.2, 0.4  # a shape that fits better than the colours by more than this counts for little
 NEW_LIGHT = 0.6  # the most trust in new colours; low enough that recovery still looks for the old ones
 OWN_KIT = (0.35, 0.55)  # the kit scores between which a lone body comes to be recognised
+IN_COMPANY = 0.3  # the pace at which a kit is learned while other people's colours may get into it
+SETTLING = 10  # frames at the start in which it is learned at full pace anyway
 SOFTNESS, PEAK_REACH = 0.05, 6  # of the mean about the best place: in evidence, and in px
 
 
@@ -59,14 +61,14 @@ class Body:
         row, col, dx, dy = _best(self.evidence + cover * (HIDDEN - self.evidence) + self.motion.prior())
         self.place = self.view.point(np.array([ACROSS[col] + dx, DOWN[row] + dy]))
         self.match, self.cover = float(self.evidence[row, col]), float(cover[row, col])
-        self._scores = float(self.shape[row, col]), float(self.colours[row, col + BEYOND])
+        self.scores = float(self.shape[row, col]), float(self.colours[row, col + BEYOND])
 
     @property
     def confidence(self) -> float:
         return self.match * (1 - self.cover / 2)
 
     def settle(self, camera: np.ndarray, frame_size: tuple[int, int]) -> None:
-        view, motion, (shape, colours) = self.view, self.motion, self._scores
+        view, motion, (shape, colours) = self.view, self.motion, self.scores
         masks = self.ground.separate(view, camera)
         lone, is_shaped = alone(masks, view.shift(self.place)), ramp(shape, DOUBTFUL, CERTAIN)
         # A body with nobody near is the player in a new pose if the colours fit, or in new light if the shape does.
@@ -74,7 +76,7 @@ class Body:
         trust = max(ramp(self.match, DOUBTFUL, CERTAIN), known) * (1 - self.cover)
         self.match = max(self.match, known * CERTAIN)
         self.age, self.doubted = self.age + 1, self.doubted + 1 if self.match < DOUBTFUL else 0
-        motion.correct(self.place, trust)
+        motion.correct(self.place, trust, 1 - lone)
         shift = view.shift(motion.centre + trust * (self.place - motion.centre))
         if self.settings.silhouette:
             growth = self.outline.fit(masks, shift, motion.velocity[0] * HEIGHT, trust)
@@ -84,12 +86,12 @@ class Body:
         x, y = view.point(shift + self.outline.offset).tolist()
         self.box = around(x, y, self.outline.width * view.step, motion.stature)
         self.ground.learn(view, self.outline.box(shift), trust)
-        self._learn(shift + self.outline.recentre(), trust)
+        self._learn(shift + self.outline.recentre(), trust, max(lone, IN_COMPANY, 1 - self.age / SETTLING))
 
-    def _learn(self, shift: np.ndarray, trust: float) -> None:
+    def _learn(self, shift: np.ndarray, trust: float, purity: float) -> None:
         self.template.learn(shift, trust)
-        self.kit.learn(self.view, shift, trust)
-        (shape, colours), rate = self._scores, trust * max(USUAL_RATE, 1 / (self.age + 1))
+        self.kit.learn(self.view, shift, trust * purity)
+        (shape, colours), rate = self.scores, trust * max(USUAL_RATE, 1 / (self.age + 1))
         self.usual_shape = max(self.usual_shape * (1 + rate * (shape - 1)), LEAST_USUAL)
         self.usual_kit = max(self.usual_kit * (1 + rate * (colours - 1)), LEAST_USUAL)
 

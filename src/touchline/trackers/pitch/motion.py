@@ -39,9 +39,10 @@ class Motion:
         across, down = (self._place + SIGHTING**2) * (PRIOR_SPREAD * HEIGHT) ** 2
         return -PRIOR_WEIGHT * np.add.outer(np.log1p(DOWN**2 / down), np.log1p(ACROSS**2 / across))
 
-    def correct(self, seen: np.ndarray, trust: float) -> None:
+    def correct(self, seen: np.ndarray, trust: float, risk: float) -> None:
+        """`risk`, from 0 to 1, is how easily the sighting could be somebody else."""
         surprise = (seen - self.centre) / self.stature
-        variance = self._place + SIGHTING**2 / max(trust, LEAST_TRUST) + OUTLIER * surprise**2
+        variance = self._place + SIGHTING**2 / max(trust, LEAST_TRUST) + OUTLIER * risk * surprise**2
         gain, speed_gain = self._place / variance, self._cross / variance
         self.centre = self.centre + gain * surprise * self.stature if self.coasts else seen
         self.velocity = self.velocity + speed_gain * surprise

@@ -18,7 +18,8 @@ from touchline.trackers.shots import CutDetector
 
 EXTRAS = 3  # look-alikes for each player
 CLEAR_SIGHT = 0.7  # a player's match, below which its idea of a look-alike is not trusted
-FAINT, PATIENCE = 0.5, 25  # a look-alike that matches less, or is more hidden, for so many frames is dropped
+FAINT, PATIENCE = 0.5, 15  # a look-alike that matches less, or is more hidden, for so many frames is dropped
+DOUBLE = (0.12, 0.12)  # body heights; one that stays this close to a player is that player
 BODIES_A_THREAD = 4  # fewer do not repay the handover
 
 
@@ -63,7 +64,8 @@ class Scene:
 
     def _renew_extras(self, frame: np.ndarray) -> None:
         for extra, faint in list(self.extras.items()):
-            self.extras[extra] = faint + 1 if extra.match < FAINT or extra.cover > FAINT else 0
+            is_double = any(neighbours.within(extra.place, body, DOUBLE) for body in self.players)
+            self.extras[extra] = faint + 1 if is_double or extra.match < FAINT or extra.cover > FAINT else 0
             is_near = any(neighbours.within(extra.place, body, neighbours.NEAR) for body in self.players)
             if self.extras[extra] > PATIENCE or not is_near:
                 del self.extras[extra]
@@ -72,7 +74,7 @@ class Scene:
             known = [*self.players, *self.extras]
             if (
                 has_room
-                and body.match > CLEAR_SIGHT
+                and min(body.match, body.scores[1]) > CLEAR_SIGHT
                 and (box := neighbours.look_alike(body, known, self.size))
             ):
                 self.extras[Body(frame, box, self.settings)] = 0
