@@ -52,6 +52,20 @@ def test_the_command_shown_tracks_the_saved_boxes_from_their_frame(picker, tmp_p
     assert tracks[0, :6].tolist() == [13, 1, 10, 10, 20, 30]
 
 
+def test_saves_at_several_times_add_up_and_an_older_file_is_kept(picker, tmp_path):
+    picker.boxes_file.write_text("earlier work")
+    for time, corner in (("0.5", 10), ("1", 20), ("0.5", 30)):
+        picker.time.value = time
+        drag(picker, (corner, corner), (corner + 5, corner + 5))
+        picker.save.click()
+    saved = picker.boxes_file.read_text().split()[1:]
+    assert saved == ["13,1,10,10,5,5", "13,2,30,30,5,5", "26,3,20,20,5,5"]
+    assert [path.read_text() for path in tmp_path.glob("*previous*")] == ["earlier work"]
+    picker.time.value = "1"
+    picker.save.click()
+    assert "--start 0:00.48" in picker.message.value
+
+
 def test_the_notebook_opens_the_picker(tmp_path, monkeypatch):
     notebook = json.loads((Path(__file__).parents[1] / "notebooks/pick_players.ipynb").read_text())
     monkeypatch.chdir(tmp_path)

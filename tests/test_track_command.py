@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from video_samples import counting_video, encode, number_of, numbered
 
 from touchline.analysis.clock import format_time, parse_time
+from touchline.analysis.job import _group
 from touchline.analysis.overlay import colour_of
 from touchline.boxes import iou
 from touchline.cli.main import main
@@ -32,8 +33,14 @@ class Scripted(Tracker):
     step_x: float = 0.0
     give_up_at: int = -1
     pause: float = 0.0
+    throw_at: int = -1
+    interrupt_at: int = -1
 
     def start(self, frame, box):
+        if number_of(frame) == self.throw_at:
+            raise RuntimeError("out of\nluck")
+        if number_of(frame) == self.interrupt_at:
+            raise KeyboardInterrupt
         self.confidence = number_of(frame) / 1000
 
     def follow(self, frame):
@@ -142,6 +149,12 @@ def test_the_overlay_shows_box_and_trail():
         ("--box 1,2,3,4 --set stepx=1", "did you mean step_x"),
         ("--box 1,2,3,4 --set step_x=fast", "step_x must be"),
         ("--box 1,2,3,4 --set step_x", "KEY=VALUE"),
+        ("--box 1,2,3,4 --set step_x={[1]}", "step_x must be"),
+        ("--box 1,2,3,4 --tracker json:JSONDecoder", "needs init(frame, box) and update(frame)"),
+        ("--box 1,2,3,4 --tracker math:pi", "cannot create tracker 'math:pi'"),
+        ("--box 1,2,3,4 --tracker :Mine", "tracker ':Mine'"),
+        ("--box 1,2,3,4 --tracker fpga-kcf --set device=cpu", "device must be"),
+        ("--box 1,2,3,4 --set throw_at=0", "failed at frame 1: RuntimeError: out of luck"),
         ("--box 1,2,3,4 --start 1:00", "clip.mp4: is 0:01.6 long"),
         ("--box 1,2,3,4 --start 1:75", "not a time"),
         ("--box 1,2,3,4 --start -1", "not a time"),
@@ -169,12 +182,59 @@ def test_bad_input_is_one_line_and_changes_no_file(tmp_path, capfd, options, mes
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_a_bad_frame_midway_undoes_the_run(tmp_path):
-    folder = save_folder([*map(numbered, range(9)), numbered(9, 32, 24)])
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("", "9.bmp: is 32 x 24"), ("--set throw_at=9", "frame 10: RuntimeError: out of luck (test_track")],
+)
+def test_a_failure_midway_keeps_its_rows_under_another_name(tmp_path, capsys, options, cause):
+    folder = save_folder([*map(numbered, range(9)), numbered(9) if options else numbered(9, 32, 24)])
     Path("out.csv").write_text("earlier work")
-    assert track("--box 1,2,3,4 --video overlay.mp4", folder) == 2
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["clip.mp4", "frames", "out.csv"]
+    for name in ("out.partial.csv", "out.partial1.csv"):
+        assert track(f"--box 1,2,3,4 --video overlay.mp4 {options}", folder) == 2
+        (line,) = capsys.readouterr().err.splitlines()
+        assert cause in line
+        assert line.endswith(name)
+        assert len(rows(name)) == 9
+    assert len(list(tmp_path.iterdir())) == 5
     assert Path("out.csv").read_text() == "earlier work"
+
+
+def test_an_interrupted_rerun_keeps_the_finished_overlay():
+    assert track("--box 1,2,3,4 --video overlay.mp4") == 0
+    finished = Path("overlay.mp4").read_bytes()
+    assert track("--box 1,2,3,4 --video overlay.mp4 --set interrupt_at=5") == 130
+    assert Path("overlay.previous.mp4").read_bytes() == finished
+    assert open_frames("overlay.mp4").count == 5
+
+
+@pytest.mark.parametrize("again", [11, 12, 30])
+def test_an_ended_id_resumes_at_its_next_row(again):
+    Path("boxes.csv").write_text(f"1,7,20,20,8,8\n{again},7,30,20,8,8\n")
+    assert track("--boxes boxes.csv --set give_up_at=10 --video overlay.mp4") == 0
+    assert rows()[:, 0].tolist() == [*range(1, 11), *range(again, 41)]
+    assert rows()[-1, 1:3].tolist() == [7, 30]
+
+
+def test_dense_labels_start_an_id_once(capsys):
+    Path("boxes.csv").write_text("".join(f"{n},7,{n},20,8,8\n" for n in range(1, 41) if n not in (4, 7)))
+    assert track("--boxes boxes.csv --set give_up_at=10") == 0
+    assert rows()[:, 2].tolist() == [1] * 10
+    errors = capsys.readouterr().err
+    assert errors.count("track 7 is still live") == 1
+    assert "continue an id from the frame before: 35" in errors
+
+
+def test_rows_out_of_range_are_reported_and_keep_their_ids(capsys):
+    Path("boxes.csv").write_text("1,7,1,1,8,8\n11,2,1,1,8,8\n11,3,,,,nan\n35,8,1,1,8,8\n")
+    assert track("--boxes boxes.csv --box 1,2,3,4 --start 0.4 --end 1 --quiet") == 0
+    assert set(rows()[:, 1]) == {2, 9}
+    notes = [line.split("rows ")[1] for line in capsys.readouterr().err.splitlines()]
+    assert notes == ["before --start: id 7", "from --end on: id 8", "without a box: 1"]
+
+
+@pytest.mark.parametrize("tracker", ["general", "soccer"])
+def test_ignoring_cuts_reaches_the_trackers_own_detector(tracker):
+    assert [_group(tracker, {}, cuts).make().cuts for cuts in (True, False)] == [True, False]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from touchline.analysis.failures import reported_as
 from touchline.analysis.starts import Start
 from touchline.boxes import Box
 from touchline.errors import InputError
@@ -35,6 +36,7 @@ class Step:
     image: np.ndarray
     tracks: dict[int, Sighting]
     ended: dict[int, str]
+    still_live: tuple[int, ...] = ()  # ids whose start here was passed over
 
 
 def follow(
@@ -46,7 +48,10 @@ def follow(
     stop: int | None = None,
     end_at_cuts: bool = True,
 ) -> Generator[Step, None, None]:
-    """A step for each frame from `first`, until `stop` or until no track is live or still to begin."""
+    """A step for each frame from `first`, until `stop` or until no track is live or still to begin.
+
+    A later start of an id resumes its track if that has ended, and is otherwise passed over.
+    """
     waiting = defaultdict(list)
     for start in starts:
         waiting[start.frame].append(start)
@@ -54,21 +59,25 @@ def follow(
 
     with closing(prefetch(_with_cuts(frames.read(first, stop), end_at_cuts))) as decoded:
         for index, (image, is_cut) in enumerate(decoded, start=first):
-            if ids and not is_cut:
-                group.update(image)
-            ended = {}
-            for key in list(ids):
-                tracker = group.trackers[key]
-                if is_cut or tracker.ended:
-                    ended[ids.pop(key)] = CUT if is_cut else _why_ended(tracker.box, frames.size)
-                    group.remove(key)
-            for start in waiting.pop(index, []):
-                ids[group.add(image, start.box)] = start.id
-            tracks = {
-                identity: Sighting(group.trackers[key].box, group.trackers[key].confidence)
-                for key, identity in ids.items()
-            }
-            yield Step(index, image, dict(sorted(tracks.items())), ended)
+            with reported_as(f"the tracker failed at frame {index + 1}"):
+                if ids and not is_cut:
+                    group.update(image)
+                ended, still_live = {}, []
+                for key in list(ids):
+                    tracker = group.trackers[key]
+                    if is_cut or tracker.ended:
+                        ended[ids.pop(key)] = CUT if is_cut else _why_ended(tracker.box, frames.size)
+                        group.remove(key)
+                for start in waiting.pop(index, []):
+                    if start.id in ids.values():
+                        still_live.append(start.id)
+                    else:
+                        ids[group.add(image, start.box)] = start.id
+                tracks = {
+                    identity: Sighting(group.trackers[key].box, float(group.trackers[key].confidence))
+                    for key, identity in ids.items()
+                }
+            yield Step(index, image, dict(sorted(tracks.items())), ended, tuple(still_live))
             if not ids and not waiting:
                 return
     if waiting:

@@ -1,5 +1,6 @@
 """From footage and boxes to a table of tracks and an overlay video."""
 
+import inspect
 import itertools
 import sys
 import time
@@ -12,17 +13,19 @@ import numpy as np
 from tqdm import tqdm
 
 from touchline.analysis.clock import format_time
+from touchline.analysis.failures import reported_as
 from touchline.analysis.follow import Step, follow
 from touchline.analysis.overlay import Overlay
-from touchline.analysis.starts import Start, read_starts, with_boxes
+from touchline.analysis.spare import set_aside
+from touchline.analysis.starts import Start, plan_starts
 from touchline.analysis.table import FORMATS, format_rows, open_table
 from touchline.boxes import Box
 from touchline.errors import InputError, unknown
 from touchline.footage.frames import Frames, open_frames
 from touchline.footage.images import IMAGE_SUFFIXES, TIME_TOLERANCE
 from touchline.limits import MAX_BOXES
-from touchline.trackers.base import checked_box
-from touchline.trackers.registry import create_group
+from touchline.trackers.base import Group, checked_box
+from touchline.trackers.registry import create_group, load
 
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv")
 EVERY_CORE = 0
@@ -49,26 +52,33 @@ def track(
     _check_outputs(out, video, [source, *([boxes_file] if boxes_file else [])])
     frames = open_frames(source, threads=EVERY_CORE)
     first, stop = frame_range(frames, start, end, source)
-    starts = with_boxes(read_starts(boxes_file, first, stop) if boxes_file else [], boxes, first)
+    starts, notes, _ = plan_starts(boxes_file, boxes, first, stop)
     _check_starts(starts, frames, source, boxes_file)
-    group = create_group(tracker, **(settings or {}))
+    group = _group(tracker, dict(settings or {}), end_at_cuts)
 
     with ExitStack() as stack:
         steps = follow(frames, starts, group, first=first, stop=stop, end_at_cuts=end_at_cuts)
         opening = next(stack.enter_context(closing(steps)))  # what can fail at once does, before any file
         film = stack.enter_context(_overlay_video(video, frames)) if video else None
-        table = stack.enter_context(open_table(out, _say))
+        table = stack.enter_context(open_table(out, FORMATS[table_format].header, _say))
+        for note in notes:
+            _say(note)
         total = stop or round((frames.duration or 0) * frames.fps)
         progress = stack.enter_context(
             tqdm(total=max(total - first, 0), unit=" frames", leave=False, disable=quiet or None)
         )
         began = time.perf_counter()
-        table.write(FORMATS[table_format].header)
+        told: set[int] = set()
         for step in itertools.chain([opening], steps):
             table.write(format_rows(step, FORMATS[table_format]))
             if film:
                 film(step)
             _report_endings(step, frames)
+            for identity in sorted(set(step.still_live) - told):
+                _say(
+                    f"track {identity} is still live at frame {step.frame + 1}, so its row there is not used"
+                )
+                told.add(identity)
             progress.update()
     if not quiet:
         rate = (step.frame + 1 - first) / (time.perf_counter() - began)
@@ -87,6 +97,18 @@ def frame_range(frames: Frames, start: float, end: float | None, source: Path) -
     if end is None:
         return first, None
     return first, min(max(frames.index_at(end - 2 * TIME_TOLERANCE), first) + 1, frames.count)
+
+
+def _group(tracker: str, settings: dict[str, Any], end_at_cuts: bool) -> Group:
+    with reported_as(f"cannot create tracker {tracker!r}"):
+        factory = load(tracker)
+        if inspect.isclass(factory) and not (hasattr(factory, "init") and hasattr(factory, "update")):
+            raise InputError(f"{tracker}: is not a tracker; it needs init(frame, box) and update(frame)")
+        if not end_at_cuts:
+            cuts = inspect.signature(factory).parameters.get("cuts")
+            if cuts and cuts.default is True:
+                settings.setdefault("cuts", False)
+        return create_group(tracker, **settings)
 
 
 def _check_outputs(out: Path, video: Path | None, inputs: list[Path]) -> None:
@@ -129,6 +151,8 @@ def _overlay_video(path: Path, frames: Frames) -> Iterator[Callable[[Step], None
             if not writer.written:
                 raise
             interrupt = error
+            if previous := set_aside(path):
+                _say(f"the overlay so far is in {path}; the earlier one is in {previous}")
     if interrupt:
         raise interrupt
 

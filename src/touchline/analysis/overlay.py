@@ -43,6 +43,8 @@ class Overlay:
                 del self._last[identity], self._trails[identity]
             elif identity not in step.tracks:
                 _draw_label(image, f"{identity} ended", box, ENDED_COLOUR)
+        for identity in step.ended.keys() & self._trails.keys():
+            self._trails[identity].clear()  # or a resumed track would be joined to where it ended
         for identity, (box, _) in step.tracks.items():
             x, y, w, h = box
             self._last[identity] = step.frame, box

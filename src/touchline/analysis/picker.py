@@ -10,7 +10,7 @@ from ipyevents import Event
 
 from touchline.analysis.clock import format_time, parse_time
 from touchline.analysis.job import frame_range
-from touchline.analysis.selection import Point, Selection, box_between
+from touchline.analysis.selection import BoxFile, Point, Selection, box_between
 from touchline.boxes import Box
 from touchline.errors import InputError
 from touchline.footage.frames import open_frames
@@ -20,7 +20,7 @@ LEFT_BUTTON = 0
 
 
 class Picker:
-    """Shows a frame to draw boxes on. Saving writes them to `boxes_file` and shows the command to run."""
+    """Shows a frame to draw boxes on. Saving adds them to `boxes_file` and shows the command to run."""
 
     def __init__(
         self, source: Path | str, boxes_file: Path | str, *, time: str = "0", tracker: str = "soccer"
@@ -28,6 +28,7 @@ class Picker:
         self.source, self.boxes_file = Path(source).expanduser(), Path(boxes_file).expanduser()
         self.tracker = tracker
         self._frames = open_frames(self.source)
+        self._file = BoxFile(self.boxes_file)
         self._pressed: Point | None = None
         self.selection = self._select(str(time))
 
@@ -61,7 +62,9 @@ class Picker:
 
     def _select(self, time: str) -> Selection:
         frame, _ = frame_range(self._frames, parse_time(time), None, self.source)
-        return Selection(self.source, frame, self._frames.time_of(frame), next(self._frames.read(frame)))
+        boxes = list(self._file.saved[frame].boxes) if frame in self._file.saved else []
+        image = next(self._frames.read(frame))
+        return Selection(self.source, frame, self._frames.time_of(frame), image, boxes)
 
     def _go_to_time(self, change: dict[str, Any]) -> None:
         try:
@@ -72,23 +75,29 @@ class Picker:
             self._redraw()
 
     def _save(self, _button: object) -> None:
-        if not self.selection.boxes:
+        if not self.selection.boxes and self._file.saved.keys() <= {self.selection.frame}:
             self.message.value = "Drag a box around a player first."
             return
         try:
-            self.selection.save(self.boxes_file)
+            previous = self._file.save(self.selection)
         except OSError as error:
             self.message.value = html.escape(str(error))
             return
-        command = html.escape(self.selection.command(self.boxes_file, self.tracker))
+        command = html.escape(self._file.command(self.tracker))
+        frames = ", ".join(str(frame + 1) for frame in sorted(self._file.saved))
+        kept = html.escape(f" The earlier file is now {previous}.") if previous else ""
         self.message.value = (
-            f'Saved. Run this in a terminal:<pre style="white-space: pre-wrap">{command}</pre>'
+            f"Saved the boxes of frame{'s' * (len(self._file.saved) > 1)} {frames}.{kept} "
+            f'Run this in a terminal:<pre style="white-space: pre-wrap">{command}</pre>'
         )
 
     def _redraw(self, dragging: Box | None = None) -> None:
         selection = self.selection
-        self.picture.value = cv2.imencode(".jpg", selection.drawn(dragging))[1].tobytes()
+        image = selection.drawn(self._file.first_id(selection.frame), dragging)
+        saved = self._file.saved.get(selection.frame)
+        state = "saved" if saved and saved.boxes == selection.boxes else "not yet saved"
+        self.picture.value = cv2.imencode(".jpg", image)[1].tobytes()
         self.message.value = (
             f"Frame {selection.frame + 1} at {format_time(selection.seconds)}. "
-            f"Boxes, not yet saved: {len(selection.boxes)}."
+            f"Boxes, {state}: {len(selection.boxes)}."
         )

@@ -1,13 +1,15 @@
-"""Boxes chosen by eye on one frame, and the command that follows them."""
+"""Boxes chosen by eye, the file that holds them, and the command that follows them."""
 
+import itertools
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from touchline.analysis.clock import format_time
 from touchline.analysis.overlay import draw_box
+from touchline.analysis.spare import set_aside
 from touchline.boxes import Box, around, as_box, intersect
 from touchline.files import atomic
 
@@ -43,25 +45,46 @@ class Selection:
         if visible[2:].all():
             self.boxes.append(as_box(visible))
 
-    def drawn(self, dragging: Box | None = None) -> np.ndarray:
+    def drawn(self, first_id: int, dragging: Box | None = None) -> np.ndarray:
         image = self.image.copy()
-        for identity, box in enumerate([*self.boxes, *filter(None, [dragging])], start=1):
+        for identity, box in enumerate([*self.boxes, *filter(None, [dragging])], start=first_id):
             draw_box(image, identity, box)
         return image
 
-    def save(self, path: Path) -> None:
-        rows = [
-            f"{self.frame + 1},{identity},{x:g},{y:g},{w:g},{h:g}\n"
-            for identity, (x, y, w, h) in enumerate(self.boxes, start=1)
-        ]
-        with atomic(path) as temporary:
-            temporary.write_text("frame,id,x,y,w,h\n" + "".join(rows), encoding="utf-8")
 
-    def command(self, boxes_file: Path, tracker: str) -> str:
+@dataclass
+class BoxFile:
+    """The selections saved in `path`, by frame. Ids run on from one to the next."""
+
+    path: Path
+    saved: dict[int, Selection] = field(default_factory=dict)
+    _written: bytes | None = None
+
+    def first_id(self, frame: int) -> int:
+        before = itertools.takewhile(lambda each: each.frame != frame, self.saved.values())
+        return 1 + sum(len(each.boxes) for each in before)
+
+    def save(self, selection: Selection) -> Path | None:
+        """Add or replace one frame's boxes. Return where a file that was not ours has been moved to."""
+        saved = self.saved | {selection.frame: replace(selection, boxes=list(selection.boxes))}
+        boxes = [(frame, box) for frame, each in saved.items() for box in each.boxes]
+        rows = [
+            f"{frame + 1},{identity},{x:g},{y:g},{w:g},{h:g}\n"
+            for identity, (frame, (x, y, w, h)) in enumerate(boxes, start=1)
+        ]
+        content = ("frame,id,x,y,w,h\n" + "".join(rows)).encode()
+        with atomic(self.path) as temporary:
+            temporary.write_bytes(content)
+            is_foreign = self.path.is_file() and self.path.read_bytes() != self._written
+            previous = set_aside(self.path) if is_foreign else None
+        self.saved, self._written = {frame: each for frame, each in saved.items() if each.boxes}, content
+        return previous
+
+    def command(self, tracker: str) -> str:
         """A shell command that works from any folder, and writes beside the boxes."""
-        boxes_file = boxes_file.resolve()
-        words = ["touchline", "track", self.source.resolve(), "--tracker", tracker, "--boxes", boxes_file]
-        words += ["--start", format_time(self.seconds)]
+        boxes_file, earliest = self.path.resolve(), self.saved[min(self.saved)]
+        words = ["touchline", "track", earliest.source.resolve(), "--tracker", tracker, "--boxes", boxes_file]
+        words += ["--start", format_time(earliest.seconds)]
         words += ["--out", boxes_file.with_name(f"{boxes_file.stem}-tracks.csv")]
         words += ["--video", boxes_file.with_name(f"{boxes_file.stem}-overlay.mp4")]
         return shlex.join(map(str, words))

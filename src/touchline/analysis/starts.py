@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from touchline.analysis.columns import named
 from touchline.boxes import Box, as_box
-from touchline.datasets.boxfiles import POLYGON, RECTANGLE, Table, read_table
+from touchline.datasets.boxfiles import Table, read_table
 from touchline.errors import InputError
 from touchline.limits import MAX_BOXES
 
-MOT_COLUMNS = ("frame", "id", "x", "y", "w", "h")
+IDS_LISTED = 20  # in one message
 
 
 @dataclass(frozen=True)
@@ -23,41 +25,65 @@ class Start:
     box: Box
 
 
-def with_boxes(starts: list[Start], boxes: Iterable[Box], frame: int) -> list[Start]:
-    """The starts, and after them these boxes under the next free ids."""
-    first_id = max((start.id for start in starts), default=0) + 1
-    return starts + [Start(first_id + offset, frame, as_box(box)) for offset, box in enumerate(boxes)]
+class Plan(NamedTuple):
+    """The starts, a note on each kind of row that is not among them, and the first id not spoken for."""
+
+    starts: list[Start]
+    notes: list[str]
+    next_id: int
 
 
-def read_starts(path: Path, first: int, stop: int | None = None) -> list[Start]:
+def plan_starts(path: Path | None, boxes: Iterable[Box], first: int, stop: int | None) -> Plan:
+    """The starts in a table, if there is one, and after them these boxes under the next free ids."""
+    starts, notes, next_id = read_starts(path, first, stop) if path else Plan([], [], 1)
+    typed = [Start(identity, first, as_box(box)) for identity, box in enumerate(boxes, start=next_id)]
+    return Plan(starts + typed, notes, next_id + len(typed))
+
+
+def read_starts(path: Path, first: int, stop: int | None = None) -> Plan:
     """The tracks that a table begins in frames `first` up to `stop`.
 
-    A row without a frame number applies to `first`. An id with several rows begins at its earliest in range.
+    A row without a frame number applies to `first`. An id's rows in consecutive frames are one start.
     """
-    table = read_table(path)
-    if not table.names and table.rows.shape[1] not in (RECTANGLE, POLYGON):
-        table = Table(path, MOT_COLUMNS if table.rows.shape[1] >= len(MOT_COLUMNS) else (), table.rows)
+    table = named(read_table(path))
     given = ~np.isnan(table.boxes()).all(axis=1)
     table = Table(path, table.names, table.rows[given])
     boxes = table.boxes()
     frames = _whole_numbers(table, "frame", lowest=1, default=np.full(len(boxes), first + 1)) - 1
     ids = _whole_numbers(table, "id", lowest=-1, default=np.full(len(boxes), -1))
-    if (ids < 0).any():  # MOT's detections have no ids
-        ids = np.arange(1, len(boxes) + 1)
+    unnamed = ids < 0  # MOT's detections have no ids
+    ids[unnamed] = ids.max(initial=0) + 1 + np.arange(unnamed.sum())
 
-    starts: dict[int, Start] = {}
-    in_range = np.flatnonzero((frames >= first) & (frames < (np.inf if stop is None else stop)))
+    early, late = frames < first, frames >= (np.inf if stop is None else stop)
+    in_range = np.flatnonzero(~early & ~late)
+    if not len(in_range):
+        raise InputError(f"{path}: no box in frames {first + 1} to {'the end' if stop is None else stop}")
+    if len(np.unique(ids[in_range])) > MAX_BOXES:
+        raise InputError(f"{path}: more than the limit of {MAX_BOXES} targets")
+    starts, latest = [], dict[int, int]()
     for row in in_range[np.argsort(frames[in_range], kind="stable")]:
         identity, frame = int(ids[row]), int(frames[row])
-        if identity not in starts:
-            starts[identity] = Start(identity, frame, as_box(boxes[row]))
-        elif starts[identity].frame == frame:
+        if latest.get(identity) == frame:
             raise InputError(f"{path}: id {identity} has two boxes in frame {frame + 1}")
-        if len(starts) > MAX_BOXES:
-            raise InputError(f"{path}: more than the limit of {MAX_BOXES} targets")
-    if not starts:
-        raise InputError(f"{path}: no box in frames {first + 1} to {'the end' if stop is None else stop}")
-    return list(starts.values())
+        if latest.get(identity) != frame - 1:
+            starts.append(Start(identity, frame, as_box(boxes[row])))
+        latest[identity] = frame
+
+    unused = {
+        "rows before --start": _listed(np.setdiff1d(ids[early], ids[frames == first])),
+        "rows from --end on": _listed(np.setdiff1d(ids[late], ids[frames == (stop or 0) - 1])),
+        "rows without a box": (~given).sum(),
+        "rows that continue an id from the frame before": len(in_range) - len(starts),
+    }
+    notes = [f"{path}: not used, {kind}: {which}" for kind, which in unused.items() if which]
+    return Plan(starts, notes, int(ids.max()) + 1)
+
+
+def _listed(ids: np.ndarray) -> str:
+    if not len(ids):
+        return ""
+    more = f" and {len(ids) - IDS_LISTED} more" if len(ids) > IDS_LISTED else ""
+    return f"id{'s' * (len(ids) > 1)} {', '.join(map(str, ids[:IDS_LISTED]))}{more}"
 
 
 def _whole_numbers(table: Table, name: str, lowest: int, default: np.ndarray) -> np.ndarray:

@@ -1,12 +1,12 @@
 """Write tracks as they are found, so that even a killed run keeps its rows."""
 
-import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from touchline.analysis.follow import Step
+from touchline.analysis.spare import set_aside
 from touchline.errors import InputError
 
 
@@ -29,26 +29,32 @@ def format_rows(step: Step, table_format: TableFormat) -> str:
 
 
 @contextmanager
-def open_table(path: Path, say: Callable[[str], None]) -> Iterator[TextIO]:
-    """Write at `path` itself, a line at a time. Bad input undoes it all; any other stop keeps the rows.
+def open_table(path: Path, header: str, say: Callable[[str], None]) -> Iterator[TextIO]:
+    """Write at `path` itself, a line at a time. However the run stops, its rows are kept.
 
     A file already there waits under another name, and is deleted only when the run has finished.
+    After an error it gets its name back, and the new rows are named partial.
     """
     if path.exists() and not path.is_file():  # a pipe or a device
         with _open(path) as file:
+            file.write(header)
             yield file
         return
     path = path.resolve() if path.is_symlink() else path
     path.parent.mkdir(parents=True, exist_ok=True)
-    previous = path.rename(_spare_name(path)) if path.exists() else None
-    file = _open(path)
+    previous = set_aside(path)
     try:
-        with file:
+        with _open(path) as file:
+            file.write(header)
             yield file
-    except InputError:
-        path.unlink()
+    except (InputError, OSError) as error:
+        has_rows = path.exists() and path.stat().st_size > len(header)
+        partial = set_aside(path, "partial") if has_rows else None
+        path.unlink(missing_ok=True)
         if previous:
             previous.rename(path)
+        if partial:
+            raise InputError(f"{error}; the rows so far are in {partial}") from error
         raise
     except BaseException:
         say(
@@ -61,8 +67,3 @@ def open_table(path: Path, say: Callable[[str], None]) -> Iterator[TextIO]:
 
 def _open(path: Path) -> TextIO:
     return path.open("w", encoding="utf-8", newline="", buffering=1)
-
-
-def _spare_name(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem}.previous{number or ''}") for number in itertools.count())
-    return next(name for name in names if not name.exists())

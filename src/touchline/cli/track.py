@@ -57,7 +57,7 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
         help=f"one of {', '.join(TRACKERS)}, or a module:Class (default: general; for players: soccer)",
     )
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="a tracker setting; repeatable")
-    add("--ignore-cuts", action="store_true", help="leave it to the tracker whether a cut ends its tracks")
+    add("--ignore-cuts", action="store_true", help="do not look for changes of shot")
 
     add = parser.add_argument_group("output").add_argument
     add("--out", type=Path, required=True, metavar="FILE", help="the table to write")
@@ -112,5 +112,5 @@ def parse_setting(text: str) -> tuple[str, Any]:
         return key, CONSTANTS[value.lower()]
     try:
         return key, ast.literal_eval(value)
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, TypeError, OverflowError, MemoryError, RecursionError):
         return key, value
