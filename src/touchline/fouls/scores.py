@@ -11,6 +11,7 @@ from touchline.fouls.predictions import Prediction
 
 OFFICIAL_NAMES = {"sanction": "offence_severity", "type": "action"}
 LEADERBOARD = "leaderboard_value"
+BLOCK = 50  # resamples held at a time, which keeps memory flat
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,11 @@ class Marks:
 
         Reweighting, unlike redrawing, never loses a class that has only a few actions.
         """
-        count = len(next(iter(self.truth.values())))
-        draws = np.random.default_rng(0).exponential(size=(RESAMPLES, count))
-        return self._weighted(np.vstack([np.ones(count), draws]))
+        count, random = len(next(iter(self.truth.values()))), np.random.default_rng(0)
+        sizes = (min(BLOCK, RESAMPLES - done) for done in range(0, RESAMPLES, BLOCK))
+        blocks = [self._weighted(np.ones((1, count)))]
+        blocks += [self._weighted(random.exponential(size=(size, count))) for size in sizes]
+        return {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
 
     def absent_classes(self) -> list[str]:
         """Balanced accuracy leaves these out, as nothing can be recalled from them."""
