@@ -20,6 +20,7 @@ BEYOND = 16  # px further to each side than the search, in which the kit is matc
 # Evidence is 1 for a match as good as this player's usual one.
 DOUBTFUL, CERTAIN = 0.6, 0.9
 HIDDEN = 0.6  # what a place is worth where the player could not be seen anyway
+COVERED = 0.5
 FIRST_MATCH = 0.7  # the usual response against the first, which has seen almost the same picture
 USUAL_RATE, LEAST_USUAL = 0.03, 0.01
 KIT_LEEWAY, VETO = 0.2, 0.4  # a shape that fits better than the colours by more than this counts for little
@@ -40,7 +41,7 @@ class Body:
         self.template, self.kit, self.outline = Template(view), Kit(view), Outline(w / view.step)
         self.ground = Ground(view, self.outline.box(still), settings.background)
         self.match, self.cover = 1.0, 0.0  # the evidence at `place`, and how far another body hides it
-        self.age = self.doubted = 0  # frames: since the start, and since the last good match
+        self.age = self.doubted = self.covered = 0  # frames since the start, a good match, and a clear view
         self.usual_shape, self.usual_kit = 0.0, max(float(self.kit.match(view, 0, 0)[0, 0]), LEAST_USUAL)
 
     def look(self, frame: np.ndarray, centre: np.ndarray) -> None:
@@ -76,6 +77,7 @@ class Body:
         trust = max(ramp(self.match, DOUBTFUL, CERTAIN), known) * (1 - self.cover)
         self.match = max(self.match, known * CERTAIN)
         self.age, self.doubted = self.age + 1, self.doubted + 1 if self.match < DOUBTFUL else 0
+        self.covered = self.covered + 1 if self.cover > COVERED else 0
         motion.correct(self.place, trust, 1 - lone)
         shift = view.shift(motion.centre + trust * (self.place - motion.centre))
         if self.settings.silhouette:

@@ -18,7 +18,7 @@ from touchline.trackers.shots import CutDetector
 
 EXTRAS = 3  # look-alikes for each player
 CLEAR_SIGHT = 0.7  # a player's match, below which its idea of a look-alike is not trusted
-FAINT, PATIENCE = 0.5, 15  # a look-alike that matches less, or is more hidden, for so many frames is dropped
+FAINT, PATIENCE = 0.5, 15  # a look-alike that matches less, or is hidden, for so many frames is dropped
 DOUBLE = (0.12, 0.12)  # body heights; one that stays this close to a player is that player
 BODIES_A_THREAD = 4  # fewer do not repay the handover
 
@@ -56,7 +56,8 @@ class Scene:
             body.choose(neighbours.cover(body, known[:rank], self.size))
         if self.settings.recovery and self.settings.kit:
             for body in self.players:
-                recover(body, frame, [other for other in known if other is not body])
+                others = [other for other in self.players if other is not body and self.settings.neighbours]
+                recover(body, frame, others, list(self.extras))
         _for_each(lambda body: body.settle(camera, self.size), bodies)
         if self.settings.neighbours:
             self._renew_extras(frame)
@@ -65,7 +66,7 @@ class Scene:
     def _renew_extras(self, frame: np.ndarray) -> None:
         for extra, faint in list(self.extras.items()):
             is_double = any(neighbours.within(extra.place, body, DOUBLE) for body in self.players)
-            self.extras[extra] = faint + 1 if is_double or extra.match < FAINT or extra.cover > FAINT else 0
+            self.extras[extra] = faint + 1 if is_double or extra.match < FAINT or extra.covered else 0
             is_near = any(neighbours.within(extra.place, body, neighbours.NEAR) for body in self.players)
             if self.extras[extra] > PATIENCE or not is_near:
                 del self.extras[extra]
