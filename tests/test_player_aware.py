@@ -13,12 +13,22 @@ from hypothesis import strategies as st
 import touchline
 from touchline.boxes import iou
 from touchline.errors import InputError
+from touchline.trackers.distractors import colour_window
 from touchline.trackers.player_aware import UPPER, WHOLE
 from touchline.trackers.player_settings import REFERENCE
 
 RESNET = "timm/resnet18.a1_in1k"
 RED, BLUE, WHITE, SKIN = (30, 30, 210), (210, 70, 30), (235, 235, 235), (120, 160, 210)
 GRASS = (texture(0, 320, 200, 10) // 24 + np.uint8((40, 130, 60))).astype(np.uint8)
+# The paper's colour model with nothing to stand in for it: no deep model and none of our additions.
+PAPER_COLOUR = {
+    "colour_weight": 1,
+    "fit_box": False,
+    "anchor": 0,
+    "momentum": 0,
+    "occluder_ratio": 0,
+    "recovery_ratio": 0,
+}
 
 
 def draw(frame, x, y=70, shirt=RED, shorts=WHITE, height=64, stride=6, hoops=False):
@@ -62,6 +72,12 @@ def team_mates_cross(frame, t):
     return box
 
 
+def opponent_in_white(frame, t):
+    """An opponent who wears the colour of his shorts waits nearby, then takes his place."""
+    draw(frame, 90 if t < 2 else 140, shirt=WHITE)
+    return draw(frame, 140 if t < 2 else 170)
+
+
 def legs_hidden(frame, t):
     """He runs behind a board, in front of which stands a team-mate in full view."""
     box = draw(frame, 80 + 3 * t)
@@ -99,7 +115,8 @@ def beyond_reach(frame, t):
     ("scene", "count", "settings", "off"),
     [
         (team_mates_cross, 30, {}, {"momentum": 0}),
-        (team_mates_cross, 30, {}, {"distractor_weight": 0}),
+        (team_mates_cross, 30, {}, {"occluder_ratio": 0}),
+        (opponent_in_white, 7, PAPER_COLOUR, {"distractor_weight": 0}),
         (legs_hidden, 35, {}, {"local_tracker": False}),
         (sidestep(hoops=True), 8, {}, {"colour_weight": 1}),
         (sidestep(shirt=(30, 90, 210)), 8, {"recovery_ratio": 0}, {"colour_weight": 0}),
@@ -107,12 +124,37 @@ def beyond_reach(frame, t):
         (growing, 30, {"fit_box": False}, {"scale_step": 0}),
         (lengthening_stride, 15, {}, {"fit_box": False}),
     ],
-    ids=["motion", "distractors", "local", "deep", "colour", "recovery", "scale search", "box fit"],
+    ids=[
+        "motion",
+        "occluder",
+        "distractors",
+        "local",
+        "deep",
+        "colour",
+        "recovery",
+        "scale search",
+        "box fit",
+    ],
 )
 def test_each_part_is_needed(scene, count, settings, off):
     clip = film(count, scene)
     assert overlaps(clip, **settings)[-5:].mean() > 0.6
     assert overlaps(clip, **settings, **off)[-5:].mean() < 0.55
+
+
+def test_an_occluder_is_marked_down_without_the_distractor_model():
+    (alone, covered), (box, _) = film(2, lambda frame, _: draw(frame, 140))
+    covered[70:134, 129:151] = WHITE
+    bins = colour_window(covered, box)
+    centre = tuple(side // 2 for side in bins.values.shape)
+    marked, unmarked = (
+        started(alone, box, colour_weight=1, distractor_weight=0, occluder_ratio=ratio)
+        .parts[WHOLE]
+        .colour.likelihood(bins, box)
+        .values[centre]
+        for ratio in (2, 0)
+    )
+    assert marked < 0.6 < 0.9 < unmarked
 
 
 @pytest.mark.parametrize(("drifted", "leader"), [(WHOLE, UPPER), (UPPER, WHOLE)])
@@ -157,7 +199,7 @@ def test_a_player_who_leaves_is_given_up():
     tracker = started(frames[0], truth[0])
     for frame in frames[1:]:
         tracker.update(frame)
-    assert tracker.ended or tracker.confidence < 0.3
+    assert tracker.ended
 
 
 def test_confidence_falls_on_a_black_frame():
