@@ -23,6 +23,7 @@ dependencies:
       - pandas==3.1.2
       - papermill==2.7.0
       - pillow==13.0.0
+      - psutil==7.2.2
       - pyyaml==6.0.5
       - requests==2.34.2
       - safetensors==0.8.0
