@@ -1,6 +1,7 @@
 """One person being followed: `look` weighs the evidence, `choose` picks a place, and `settle` learns there."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,7 @@ BEYOND = 16  # px further to each side than the search, in which the kit is matc
 # Evidence is 1 for a match as good as this player's usual one.
 DOUBTFUL, CERTAIN = 0.6, 0.9
 HIDDEN = 0.6  # what a place is worth where the player could not be seen anyway
-COVERED = 0.5
+COVERED = 0.5  # the cover from which a player counts as hidden
 FIRST_MATCH = 0.7  # the usual response against the first, which has seen almost the same picture
 USUAL_RATE, LEAST_USUAL = 0.03, 0.01
 KIT_LEEWAY, VETO = 0.2, 0.4  # a shape that fits better than the colours by more than this counts for little
@@ -29,6 +30,11 @@ OWN_KIT = (0.35, 0.55)  # the kit scores between which a lone body comes to be r
 IN_COMPANY = 0.3  # the pace at which a kit is learned while other people's colours may get into it
 SETTLING = 10  # frames at the start in which it is learned at full pace anyway
 SOFTNESS, PEAK_REACH = 0.05, 6  # of the mean about the best place: in evidence, and in px
+
+
+class Scores(NamedTuple):
+    shape: float
+    colours: float
 
 
 class Body:
@@ -53,16 +59,15 @@ class Body:
         self.evidence = self.shape
         if self.settings.kit:
             colours = self.colours[:, BEYOND:-BEYOND]
-            self.evidence = (self.shape + colours) / 2 - VETO * np.maximum(
-                self.shape - colours - KIT_LEEWAY, 0
-            )
+            mismatch = np.maximum(self.shape - colours - KIT_LEEWAY, 0)
+            self.evidence = (self.shape + colours) / 2 - VETO * mismatch
 
     def choose(self, cover: np.ndarray) -> None:
         """`cover` is 1 at the shifts where something else would hide the player."""
         row, col, dx, dy = _best(self.evidence + cover * (HIDDEN - self.evidence) + self.motion.prior())
         self.place = self.view.point(np.array([ACROSS[col] + dx, DOWN[row] + dy]))
         self.match, self.cover = float(self.evidence[row, col]), float(cover[row, col])
-        self.scores = float(self.shape[row, col]), float(self.colours[row, col + BEYOND])
+        self.scores = Scores(float(self.shape[row, col]), float(self.colours[row, col + BEYOND]))
 
     @property
     def confidence(self) -> float:
@@ -72,7 +77,7 @@ class Body:
         view, motion, (shape, colours) = self.view, self.motion, self.scores
         masks = self.ground.separate(view, camera)
         lone, is_shaped = alone(masks, view.shift(self.place)), ramp(shape, DOUBTFUL, CERTAIN)
-        # A body with nobody near is the player in a new pose if the colours fit, or in new light if the shape does.
+        # A lone body is the player in a new pose if the colours fit, or in new light if the shape does.
         known = lone * max(ramp(colours, *OWN_KIT), NEW_LIGHT * is_shaped)
         trust = max(ramp(self.match, DOUBTFUL, CERTAIN), known) * (1 - self.cover)
         self.match = max(self.match, known * CERTAIN)

@@ -28,7 +28,7 @@ class Camera:
     def update(self, frame: np.ndarray) -> np.ndarray:
         """The 3 × 3 map from the last frame's pixels to this one's; the identity if nothing matches."""
         before, self.before = self.before, self._small(frame)
-        moved, found, _ = cv2.calcOpticalFlowPyrLK(
+        moved, status, _ = cv2.calcOpticalFlowPyrLK(
             before,
             self.before,
             self.points,
@@ -37,7 +37,7 @@ class Camera:
             maxLevel=LEVELS,
             criteria=STOP,
         )
-        found = found.ravel() > 0
+        found = status.ravel() > 0
         if found.sum() < MIN_POINTS:
             return STILL
         motion, agree = cv2.estimateAffine2D(

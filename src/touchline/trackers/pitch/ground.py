@@ -17,7 +17,6 @@ SHADOW, PLATE_SHADOW, GLARE = 0.35, 0.1, 0.15  # the shares by which light may f
 FORGIVEN = np.float32(0.8)  # of such a change
 LEAST_CONTRAST, CONTRAST_SHARE = 12.0, 0.3  # of a body's edge: in levels, and against its trunk
 TRUNK = np.s_[ROWS // 2 - HEIGHT // 3 : ROWS // 2 + HEIGHT // 6, COLS // 2 - 5 : COLS // 2 + 5]
-THIN = np.ones((3, 1), np.uint8)  # anything less tall is a line on the pitch
 PLATE_RATE, INSIDE_RATE, OUTSIDE_RATE = 0.25, 0.05, 0.3
 MARGIN = 3  # px about the box that count as neither player nor ground
 OUTSIDE_WEIGHT, UNSEEN = np.float32(3), np.float32(1e-3)
@@ -51,8 +50,8 @@ class Ground:
         if not self._remembers:
             return Masks(clutter, clutter)
         before, self._placement = self._placement, _placement(view)
-        back = np.linalg.solve(camera @ before, self._placement)[:2]
-        flags, fresh = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, view.patch.copy()
+        back = cv2.invertAffineTransform((camera @ before)[:2]) @ self._placement
+        flags, fresh = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, view.patch.copy()
         self._plate = cv2.warpAffine(self._plate, back, (COLS, ROWS), fresh, flags, cv2.BORDER_TRANSPARENT)
         new = _solid(np.minimum(contrast, _contrast(view.patch, self._plate, PLATE_SHADOW)), level)
         return Masks(new * colour.likelihood_map(view.bins, _ownership(self._inside, self._outside)), clutter)
@@ -80,9 +79,21 @@ def _placement(view: View) -> np.ndarray:
     return np.array([[view.step, 0, x], [0, view.step, y], [0, 0, 1]])
 
 
+@kernel
 def _solid(contrast: np.ndarray, level: float) -> np.ndarray:
-    soft = (contrast * np.float32(1 / level) - np.float32(0.5)).clip(0, 1)
-    return cv2.morphologyEx(soft, cv2.MORPH_OPEN, THIN)
+    """1 well above the level and 0 well below. Anything under three rows tall is a line, and is dropped."""
+    eroded, opened = np.zeros((ROWS + 2, COLS), np.float32), np.empty((ROWS, COLS), np.float32)
+    gain = np.float32(1 / level)
+    for y in range(ROWS):
+        above, row, below = contrast[max(y - 1, 0)], contrast[y], contrast[min(y + 1, ROWS - 1)]
+        for x in range(COLS):
+            eroded[y + 1, x] = min(above[x], row[x], below[x]) * gain - np.float32(0.5)
+    for y in range(ROWS):
+        for x in range(COLS):
+            opened[y, x] = min(
+                max(eroded[y, x], eroded[y + 1, x], eroded[y + 2, x], np.float32(0)), np.float32(1)
+            )
+    return opened
 
 
 @kernel

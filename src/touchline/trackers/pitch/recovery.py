@@ -24,7 +24,7 @@ UNNOTICED = 5  # frames for which a player strays before the match fails
 
 def recover(body: Body, frame: np.ndarray, players: Sequence[Body], extras: Sequence[Body]) -> None:
     """Try the best sign of the kit nearby if the track matches badly, is on another kit, or shares a body."""
-    colours = body.scores[1]
+    colours = body.scores.colours
     is_lost = body.match < DOUBTFUL and body.doubted > 0
     is_astray = colours < OWN_KIT and body.cover < IN_SIGHT
     is_sharing = colours > OWN_KIT and body.covered > SHARING
@@ -39,7 +39,7 @@ def recover(body: Body, frame: np.ndarray, players: Sequence[Body], extras: Sequ
     trial.look(frame, point)
     trial.choose(cover(trial, others, (frame.shape[1], frame.shape[0])))
     is_better = is_lost and trial.confidence - cost > max(body.match + BETTER, FOUND)
-    is_own_kit = trial.scores[1] - cost > colours + BETTER_KIT and trial.confidence > DOUBTFUL
+    is_own_kit = trial.scores.colours - cost > colours + BETTER_KIT and trial.confidence > DOUBTFUL
     is_free = is_sharing and trial.cover < IN_SIGHT and trial.match - cost > DOUBTFUL
     if is_better or is_own_kit or is_free:
         vars(body).update(vars(trial))

@@ -75,7 +75,7 @@ class Scene:
             known = [*self.players, *self.extras]
             if (
                 has_room
-                and min(body.match, body.scores[1]) > CLEAR_SIGHT
+                and min(body.match, body.scores.colours) > CLEAR_SIGHT
                 and (box := neighbours.look_alike(body, known, self.size))
             ):
                 self.extras[Body(frame, box, self.settings)] = 0

@@ -16,7 +16,17 @@ LOGARITHM = (0.65 * np.log(np.arange(256) + 20)).astype(np.float32)
 COLOUR_CHANNELS = slice(28, 31)  # in place of three of HOG's texture channels
 TAPER = np.outer(*(np.hanning(count + 2)[1:-1] for count in CELLS))
 TO_OPPONENT = OPPONENT[:, :3] * [[3], [1], [1.5]]
-TO_SHIFTS = np.array([[1, 0, COLS / 2 + ACROSS[0]], [0, 1, ROWS / 2 + DOWN[0]]]) / CELL
+
+
+def _interpolation(places: np.ndarray, count: int) -> np.ndarray:
+    """The matrix that reads `count` samples at fractional places, by Catmull-Rom splines."""
+    d = np.abs(places[:, None] - np.arange(count))
+    near, far = (1.5 * d - 2.5) * d**2 + 1, (2 - d) ** 2 * (1 - d) / 2
+    return np.where(d < 1, near, far * (d < 2)).astype(np.float32)
+
+
+TO_ROWS = _interpolation((ROWS / 2 + DOWN) / CELL, CELLS[0])
+TO_COLS = _interpolation((COLS / 2 + ACROSS) / CELL, CELLS[1]).T.copy()
 
 
 class Template:
@@ -32,9 +42,7 @@ class Template:
         colours = cv2.transform(cv2.LUT(view.cells, LOGARITHM), TO_OPPONENT)
         colours -= np.array(cv2.mean(colours)[:3], np.float32)
         features[..., COLOUR_CHANNELS] = colours * self._hog.weights[..., None]
-        response = self._filter.respond(features)
-        size, flags = (len(ACROSS), len(DOWN)), cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(response, TO_SHIFTS, size, flags=flags)
+        return TO_ROWS @ self._filter.respond(features) @ TO_COLS
 
     def learn(self, shift: np.ndarray, trust: float) -> None:
         """Learn from the view last matched."""
