@@ -33,6 +33,32 @@ trackers:
   fpga-kcf-8bit: {tracker: fpga-kcf, settings: {bits: 8}}
   fpga-kcf-6bit: {tracker: fpga-kcf, settings: {bits: 6}}
 
+  player-aware: {gpu: true}
+  player-aware-reference:
+    tracker: player-aware
+    settings: {window: 180, stride: 4, min_side: 44, max_side: 59, shared_pass: false, precision: float32}
+  player-aware-colour: {tracker: player-aware, gpu: false, settings: {colour_weight: 1}}
+  player-aware-deep:
+    tracker: player-aware
+    settings: {colour_weight: 0, distractor_weight: 0, occluder_ratio: 0, local_tracker: false, fit_box: false}
+  # The paper's method, on which its claims are judged.
+  player-aware-no-additions:
+    tracker: player-aware
+    settings: {fit_box: false, template_rate: 0, anchor: 0, momentum: 0, occluder_ratio: 0, recovery_ratio: 0}
+  player-aware-no-additions-no-local: {tracker: player-aware-no-additions, settings: {local_tracker: false}}
+  player-aware-no-additions-no-distractors: {tracker: player-aware-no-additions, settings: {distractor_weight: 0}}
+  player-aware-no-additions-no-selection: {tracker: player-aware-no-additions, settings: {select_channels: false}}
+
+  general-no-spatial: {tracker: general, settings: {spatial: false}}
+  general-no-temporal: {tracker: general, settings: {temporal: false}}
+  general-no-colour-channels: {tracker: general, settings: {colour_channels: false}}
+  general-no-colour-response: {tracker: general, settings: {colour_weight: 0}}
+  general-no-scale: {tracker: general, settings: {scale: false}}
+  general-no-aspect: {tracker: general, settings: {aspect: false}}
+  general-no-rotation: {tracker: general, settings: {rotation: false}}
+  general-no-gate: {tracker: general, settings: {gate: false}}
+  general-no-redetection: {tracker: general, settings: {redetect: false}}
+
 # The clustering of OTB-2015's target areas. Its two thresholds become settings of blur-kcf and its variants.
 blur: {linkage: average, clusters: 4, group: 5}
 
@@ -45,6 +71,27 @@ fpga:
   corner_cells: 16
   timed_frames: 200
   assumed: {clock_mhz: 100, transfer_us: 10, board_slowdown: 30}
+
+# Usual sizes; each is also run ten times as large.
+speed:
+  trackers:  # frames
+    {general: 50, soccer: 50, kcf: 100, sa: 50, sa-kcf: 50, blur-kcf: 100, fpga-kcf: 50, player-aware: 10,
+     opencv-kcf: 50, opencv-csrt: 10, opencv-mosse: 100, opencv-medianflow: 50, opencv-nanotrack: 20,
+     opencv-vittrack: 20}
+  programs: [general, soccer, kcf, sa, sa-kcf, blur-kcf, fpga-kcf, player-aware]
+  cases:
+    decoding: {size: 25, picture: [1920, 1080]}
+    start_up: {size: 25, picture: [1920, 1080]}
+    box_scores: {size: 50}
+    foul_scores: {size: 300}
+    cutting: {size: 1}
+    classifier:
+      size: 1
+      jobs: true
+      settings: &timed_network {encoder: timm/resnet18.a1_in1k, frames: 2, stride: 4, width: 112, height: 64, epochs: 2}
+    fine_tuning: {size: 1, settings: *timed_network}
+    workflow: {size: 2}
+  protocols: {dataset: otb, tracker: kcf, clips: 15}
 
 reports:
   scale_adaptation:
@@ -101,6 +148,52 @@ reports:
 
   foul_clips: {sections: [fouls]}
   foul_recognition: {sections: [fouls]}
+
+  player_tracking:
+    benchmarks:
+      field:
+        dataset: soccer
+        trackers: &players [player-aware, player-aware-no-additions, player-aware-colour, player-aware-deep,
+                   kcf, sa, sa-kcf, blur-kcf, general, soccer,
+                   opencv-kcf, opencv-csrt, opencv-mosse, opencv-medianflow, opencv-nanotrack, opencv-vittrack]
+      resets: {dataset: crossings, trackers: *players, protocols: [reset]}
+      reference: {dataset: crossings, trackers: [player-aware, player-aware-reference]}
+    timing:
+      soccer: {frames: 40, runs: 2, clips: 2}
+      crossings: {frames: 8, runs: 2, clips: 2, trackers: [player-aware, player-aware-reference]}
+    parameters:
+      tuning_clip: SNMOT-060
+  local_tracker:
+    benchmarks:
+      ablation:
+        dataset: crossings
+        trackers: [player-aware, player-aware-no-additions, player-aware-no-additions-no-local,
+                   player-aware-no-additions-no-distractors, player-aware-no-additions-no-selection]
+    parameters:
+      tuning_clip: SNMOT-060
+
+  general_tracking:
+    benchmarks:
+      field:
+        dataset: otb
+        trackers: [general, kcf, sa, sa-kcf, blur-kcf, opencv-kcf, opencv-csrt, opencv-vittrack, opencv-nanotrack,
+                   published-staple, published-ccot, published-siamrpn]
+      starts: {dataset: otb, trackers: [general, sa-kcf, opencv-nanotrack], protocols: [sre]}
+      ablation:
+        dataset: otb
+        trackers: [general, general-no-spatial, general-no-temporal, general-no-colour-channels,
+                   general-no-colour-response, general-no-scale, general-no-aspect, general-no-rotation,
+                   general-no-gate, general-no-redetection]
+    timing:
+      otb:
+        frames: 60
+        trackers: [general, kcf, sa, sa-kcf, blur-kcf, opencv-kcf, opencv-csrt, opencv-vittrack, opencv-nanotrack]
+    parameters:
+      tuning_clips: [Bolt2, CarScale, Crossing, Deer, Freeman1, Human9, Jogging, MotorRolling]
+
+  speed:
+    sections: [speed]
+    data: Inputs are rendered, except for the three protocols and the whole team, which use the study's clips.
 
 site:
   footage: false

@@ -26,6 +26,11 @@ datasets:
     description: Short runs through crossings in the rendered clips.
     sample: {runs: 2, frames: 40}
 
+trackers:
+  player-aware: {settings: {backbone: timm/resnet18.a1_in1k}}
+  # On the rendered crossings the two trackers hardly part, so a stricter variant shows a correction.
+  player-aware-strict: {tracker: player-aware-no-additions, settings: {stable_iou: 0.85}}
+
 # These need files that the demo does not download.
 leave_out: [opencv-nanotrack, opencv-vittrack, published-kcf, published-samf, published-staple, published-ccot, published-siamrpn]
 
@@ -53,6 +58,15 @@ fouls:
     ideas: {view-embedding: {view_embedding: true}, centre-crop: {full_width: false, width: 56}}
     control: {shuffled-labels: {shuffle_labels: true}}
 
+speed:
+  programs: [general, soccer, kcf]
+  cases:
+    decoding: {picture: [1280, 720]}
+    start_up: {picture: [1280, 720]}
+    box_scores: {size: 16}
+    classifier: {jobs: false}
+  protocols: {clips: 2}
+
 reports:
   scale_adaptation:
     parameters:
@@ -79,3 +93,18 @@ reports:
 
   foul_clips: {data: One short rendered match in SoccerNet-v2's layout.}
   foul_recognition: {data: Rendered multi-view fouls in MVFoul's layout; no two splits share a scene or stadium.}
+
+  local_tracker:
+    benchmarks:
+      ablation:
+        trackers: [player-aware, player-aware-no-additions, player-aware-no-additions-no-local,
+                   player-aware-no-additions-no-distractors, player-aware-no-additions-no-selection, player-aware-strict]
+    parameters:
+      traced: player-aware-strict
+
+  general_tracking:
+    benchmarks:
+      starts: {trackers: [general, sa-kcf]}
+      ablation: {trackers: [general, general-no-spatial, general-no-scale, general-no-gate, general-no-redetection]}
+    parameters:
+      tuning_clips: []

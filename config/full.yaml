@@ -69,6 +69,17 @@ fouls:
       frozen: {fine_tune: false, copies: 4, epochs: 30, batch: 32}
     control: {shuffled-labels: {shuffle_labels: true}}
 
+speed:
+  cases:
+    decoding: {size: 250}
+    box_scores: {size: 100}
+    cutting: {size: 25}
+    classifier:
+      size: 16
+      settings: &timed_network {encoder: mvit_v2_s, frames: 16, stride: 1.5, width: 398, height: 224, epochs: 3}
+    fine_tuning: {size: 16, settings: *timed_network}
+    workflow: {size: 10}
+
 reports:
   scale_adaptation:
     benchmarks:
