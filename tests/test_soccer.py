@@ -110,7 +110,9 @@ def reappears_elsewhere(frame, t):
 )
 def test_each_part_is_needed(part, stage, count, others):
     frames, truth = film(count, stage)
-    on, off = (iou(follow(frames, truth[0], **others, **{part: x})[0], truth)[-1] for x in (True, False))
+    on, off = (
+        iou(follow(frames, truth[0], **others, **{part: x})[0], truth)[-4:].mean() for x in (True, False)
+    )
     assert on > 0.6
     assert off < on - 0.2
 
