@@ -5,6 +5,7 @@ min_version("9.0")
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/tracking.smk"
+include: "workflow/rules/soccer.smk"
 include: "workflow/rules/blur.smk"
 include: "workflow/rules/fpga.smk"
 include: "workflow/rules/fouls.smk"
