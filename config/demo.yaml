@@ -58,6 +58,8 @@ fouls:
     ideas: {view-embedding: {view_embedding: true}, centre-crop: {full_width: false, width: 56}}
     control: {shuffled-labels: {shuffle_labels: true}}
 
+team: {frames: 50}
+
 speed:
   programs: [general, soccer, kcf]
   cases:
@@ -108,3 +110,7 @@ reports:
       ablation: {trackers: [general, general-no-spatial, general-no-scale, general-no-gate, general-no-redetection]}
     parameters:
       tuning_clips: []
+
+  soccer_tracking:
+    timing:
+      soccer: {frames: 30, runs: 1}

@@ -57,3 +57,7 @@ reports:
     data: >-
       MVFoul's five sample actions and the labels of its 251 scored test actions (Held et al.), and three
       prediction files from alexVassi123/vars.
+
+  soccer_tracking:
+    parameters:
+      tuned_clips: [SNMOT-060, SNMOT-116]
