@@ -16,6 +16,8 @@ def reported_as(subject: str) -> Iterator[None]:
     except InputError:
         raise
     except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and error.name == "torch":
+            raise InputError("this tracker needs PyTorch: install Touchline with its `deep` extra") from error
         origin = traceback.extract_tb(error.__traceback__)[-1]
         place = f"{Path(origin.filename).name}, line {origin.lineno}"
         raise InputError(f"{subject}: {type(error).__name__}: {error} ({place})") from error
