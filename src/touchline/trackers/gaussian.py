@@ -1,5 +1,8 @@
 """Kernel ridge regression over all cyclic shifts, with a Gaussian kernel (Henriques et al., 2015)."""
 
+# In a kernel float32 is a float, but in NumPy's stubs it is not.
+# mypy: disable-error-code="arg-type, operator, return-value"
+
 import numpy as np
 
 from touchline.trackers import fft
