@@ -27,7 +27,9 @@ def boxes(folder: Path, targets: int) -> list[Trial]:
         np.savetxt(truth / name / TRUTH, rows, "%d", ",")
         np.savetxt(results / f"{name}.txt", rows + random.normal(0, 3, rows.shape), "%.3f", ",")
     found = ResultFolder(results)
-    save_runs(folder / "runs.npz", [found.read(target) for target in read_truth(truth)])
+    runs = {folder / f"{target.name}.npz": found.read(target) for target in read_truth(truth)}
+    for path, run in runs.items():
+        save_runs(path, [run])
 
     def through_api() -> object:
         return [frame_errors(target, [found.read(target)]).measures() for target in read_truth(truth)]
@@ -35,7 +37,7 @@ def boxes(folder: Path, targets: int) -> list[Trial]:
     through_job = job(
         "touchline.study.scoring:score",
         folder,
-        {"runs": [folder / "runs.npz"], "scores": folder / "scores.nc", "boxes": folder / "boxes"},
+        {"runs": list(runs), "scores": folder / "scores.nc", "boxes": folder / "boxes"},
         dataset={"layout": "otb", "path": truth},
         protocol="ope",
         eao_lengths=None,
