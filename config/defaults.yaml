@@ -48,6 +48,7 @@ trackers:
   player-aware-no-additions-no-local: {tracker: player-aware-no-additions, settings: {local_tracker: false}}
   player-aware-no-additions-no-distractors: {tracker: player-aware-no-additions, settings: {distractor_weight: 0}}
   player-aware-no-additions-no-selection: {tracker: player-aware-no-additions, settings: {select_channels: false}}
+  player-aware-strict: {tracker: player-aware-no-additions, settings: {stable_iou: 0.85}}
 
   general-no-spatial: {tracker: general, settings: {spatial: false}}
   general-no-temporal: {tracker: general, settings: {temporal: false}}
@@ -179,7 +180,8 @@ reports:
       ablation:
         dataset: crossings
         trackers: [player-aware, player-aware-no-additions, player-aware-no-additions-no-local,
-                   player-aware-no-additions-no-distractors, player-aware-no-additions-no-selection]
+                   player-aware-no-additions-no-distractors, player-aware-no-additions-no-selection,
+                   player-aware-strict]
     parameters:
       tuning_clip: SNMOT-060
 

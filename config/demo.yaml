@@ -28,8 +28,6 @@ datasets:
 
 trackers:
   player-aware: {settings: {backbone: timm/resnet18.a1_in1k}}
-  # On the rendered crossings the two trackers hardly part, so a stricter variant shows a correction.
-  player-aware-strict: {tracker: player-aware-no-additions, settings: {stable_iou: 0.85}}
 
 # These need files that the demo does not download.
 leave_out: [opencv-nanotrack, opencv-vittrack, published-kcf, published-samf, published-staple, published-ccot, published-siamrpn]
@@ -95,14 +93,6 @@ reports:
 
   foul_clips: {data: One short rendered match in SoccerNet-v2's layout.}
   foul_recognition: {data: Rendered multi-view fouls in MVFoul's layout; no two splits share a scene or stadium.}
-
-  local_tracker:
-    benchmarks:
-      ablation:
-        trackers: [player-aware, player-aware-no-additions, player-aware-no-additions-no-local,
-                   player-aware-no-additions-no-distractors, player-aware-no-additions-no-selection, player-aware-strict]
-    parameters:
-      traced: player-aware-strict
 
   general_tracking:
     benchmarks:

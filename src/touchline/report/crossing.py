@@ -26,6 +26,7 @@ class Step(NamedTuple):
     findings: list[Finding]
     leader: int | None
     overlap: float  # IoU of the reported box with the truth
+    occluded: bool
 
 
 def trace(results: Results, tracker: str, clip: Clip, target: Target) -> list[Step]:
@@ -36,15 +37,20 @@ def trace(results: Results, tracker: str, clip: Clip, target: Target) -> list[St
     steps = []
     for row, frame in enumerate(frames, start=1):
         box = inside.update(frame)
-        steps.append(Step(row, inside.findings, inside.leader, float(iou(box, target.truth[row]))))
+        overlap, occluded = (
+            float(iou(box, target.truth[row])),
+            "occluded" in target.tags and target.tags["occluded"][row],
+        )
+        steps.append(Step(row, inside.findings, inside.leader, overlap, bool(occluded)))
         if inside.ended:
             break
     return steps
 
 
 def moment(steps: list[Step]) -> Step:
-    """The first correction, or without one the frame of least agreement."""
+    """The first correction during an occlusion, or else at all, or else the frame of least agreement."""
     corrections = [step for step in steps if step.leader is not None]
+    corrections = [step for step in corrections if step.occluded] or corrections
     return corrections[0] if corrections else min(steps, key=lambda step: agreement(step.findings))
 
 

@@ -18,6 +18,7 @@ CURVES = (
     ("precision_curve", "distance", "precision", "centre error threshold (px)", "lower right"),
     ("success_curve", "overlap", "auc", "IoU threshold", "lower left"),
 )
+LEGEND_INSIDE = 4  # trackers; a longer legend would cover the curves
 LABEL_OFFSETS = [
     (side * dx, dy) for dx, dy in ((7, 0), (5, 9), (5, -9), (12, 19), (12, -19), (20, 30)) for side in (1, -1)
 ]
@@ -26,7 +27,8 @@ LABEL_OFFSETS = [
 def curves(results: Results, protocols: Sequence[str] | None = None) -> Figure:
     """Precision and success plots, a row for each protocol, with the score in the legend."""
     protocols = protocols or [protocol for protocol in results.protocols if protocol != "reset"]
-    height = max(3.1, 0.4 * len(results.trackers))
+    is_crowded = len(results.trackers) > LEGEND_INSIDE
+    height = 3.5 + 0.1 * len(results.trackers) if is_crowded else 3.1
     figure, grid = plt.subplots(len(protocols), 2, figsize=(WIDTH, height * len(protocols)), squeeze=False)
     for protocol, row in zip(protocols, grid, strict=True):
         means = results.scores(protocol).mean("target")
@@ -40,7 +42,8 @@ def curves(results: Results, protocols: Sequence[str] | None = None) -> Figure:
             title = f"{curve.partition('_')[0].capitalize()}, {protocol.upper()}"
             axes.set(title=title, xlabel=label, ylabel="share of frames", ylim=(0, 1.02))
             axes.margins(x=0)
-            axes.legend(loc=corner, fontsize="small")
+            below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": 2, "frameon": False}
+            axes.legend(fontsize="small", **(below if is_crowded else {"loc": corner}))
     return figure
 
 
@@ -52,6 +55,7 @@ def intervals(table: pd.DataFrame, reference: float | None = None) -> Figure:
         for line, (tracker, (value, low, high)) in enumerate(estimates.items()):
             axes.plot([low, high], [line, line], color=colour(str(tracker)), linewidth=2)
             axes.plot(value, line, "o", color=colour(str(tracker)))
+        axes.locator_params(axis="x", nbins=5)
         if reference is not None:
             axes.axvline(reference, color="0.3", linewidth=1)
         axes.set(

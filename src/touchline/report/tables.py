@@ -8,7 +8,7 @@ import pandas as pd
 
 from touchline.benchmark.statistics import Estimate
 
-FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d.]+$)")
+FORMULA = re.compile(r"[=@\t\r]|[-+](?![-+\d.,%\[\] ]+$)")  # a signed number or estimate is harmless
 
 
 def _flat(table: pd.DataFrame) -> pd.DataFrame:
