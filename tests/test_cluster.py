@@ -19,7 +19,7 @@ for _, parent, name, body in re.findall(RULE, SOURCE, re.M):
     BODIES[name] = BODIES.get(parent, "") + body
 COMMANDS = {name for name, body in BODIES.items() if "shell:" in body}
 LOCAL = set(re.findall(r"\w+", "".join(re.findall(r"localrules:\n((?: +\w+,\n)+)", SOURCE))))
-TIMING = {name for name, body in BODIES.items() if "workflow.cores" in body}
+TIMING = {name for name, body in BODIES.items() if "ALL_CORES" in body}
 
 
 def test_every_command_is_given_memory_and_time_or_stays_on_the_submitting_host():

@@ -98,13 +98,13 @@ def test_an_experiment_changes_the_metrics_of_its_tracker_alone(origin, tmp_path
 
 
 def test_snakemake_s_own_report(origin, tmp_path):
-    origin.snakemake("all", "--report", str(tmp_path / "report.html"))
+    origin.run("snakemake", "--report", str(tmp_path / "report.html"))
     assert "claims.csv" in (tmp_path / "report.html").read_text()
 
 
 def test_the_real_studies_plan_and_lint(tmp_path):
     project = Project.create(tmp_path / "real", study=None)
-    assert "Congratulations" in project.snakemake("--lint")
+    assert "Congratulations" in project.run("snakemake", "--lint")
     targets = "scale_adaptation player_tracking local_tracker foul_clips foul_recognition blur_thresholds "
     targets += "confidence_gating fpga_timing speed general_tracking soccer_tracking"
     assert {f"notebook {target}" for target in targets.split()} | {"site"} <= project.pending()

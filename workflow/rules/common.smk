@@ -34,6 +34,7 @@ except InputError as error:
 RESULTS = STUDY.results
 LOGS = f"{RESULTS}/logs"
 DERIVED = f"{RESULTS}/derived"
+ALL_CORES = workflow.resource_settings.cores or 1  # --report and --lint need no --cores
 ENVIRONMENT = "../../envs/environment.yaml"
 CALL = "python -m touchline.study.call {params.job:q} {params.files:q} {log:q}"
 

@@ -61,7 +61,7 @@ if "fpga" in STUDY.config:
                 **FPGA_CORE,
             ),
             files=files,
-        threads: workflow.cores  # so that nothing else runs meanwhile
+        threads: ALL_CORES  # so that nothing else runs meanwhile
         log:
             f"{LOGS}/fpga_profile.log",
         conda:

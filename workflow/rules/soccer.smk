@@ -10,7 +10,7 @@ if "soccer_tracking" in STUDY.reports:
         params:
             job=lambda w: team_job(STUDY),
             files=files,
-        threads: workflow.cores  # so that nothing else runs meanwhile
+        threads: ALL_CORES  # so that nothing else runs meanwhile
         log:
             f"{LOGS}/time_team.log",
         conda:

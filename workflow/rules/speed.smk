@@ -12,7 +12,7 @@ if "speed" in STUDY.config:
         params:
             job=lambda w: SPEED.case_job(w.case),
             files=files,
-        threads: workflow.cores  # so that nothing else runs meanwhile
+        threads: ALL_CORES  # so that nothing else runs meanwhile
         resources:
             gpu=lambda w: SPEED.wants_gpu(w.case),
         log:
@@ -30,7 +30,7 @@ if "speed" in STUDY.config:
         params:
             job=lambda w: SPEED.protocols_job(),
             files=files,
-        threads: workflow.cores  # so that nothing else runs meanwhile
+        threads: ALL_CORES  # so that nothing else runs meanwhile
         log:
             f"{LOGS}/time_protocols.log",
         conda:

@@ -55,7 +55,7 @@ rule time_trackers:
     params:
         job=lambda w: STUDY.timing_job(**w),
         files=files,
-    threads: workflow.cores  # so that nothing else runs meanwhile
+    threads: ALL_CORES  # so that nothing else runs meanwhile
     log:
         f"{LOGS}/time_trackers/{{report}}/{{dataset}}.log",
     conda:

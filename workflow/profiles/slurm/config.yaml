@@ -13,8 +13,6 @@ default-resources: {mem_mb: 4000, runtime: 60}
 set-threads:
   time_trackers: 1
   fpga_profile: 1
-  time_case: 2
-  time_protocols: 1
   time_team: 2
   time_protocols: 1
   time_case: 8  # fine-tuning on a GPU decodes on all that it is given
