@@ -26,8 +26,6 @@ set-resources:
   summary: {mem_mb: 2000, runtime: 10}
   site: {mem_mb: 2000, runtime: 10}
 
-  time_case: {mem_mb: 32000, runtime: 120, slurm_extra: "'--exclusive'"}
-  time_protocols: {mem_mb: 4000, runtime: 60, slurm_extra: "'--exclusive'"}
 
   gate_trace: {mem_mb: 4000, runtime: 60}
   time_team: {mem_mb: 8000, runtime: 60, slurm_extra: "'--exclusive'"}
