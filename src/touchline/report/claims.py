@@ -25,7 +25,7 @@ RULE = (
     "With no measurement, or one on synthetic data, it is not testable on this data."
 )
 
-POSITIVE, NEGATIVE = (0.0, math.inf), (-math.inf, 0.0)
+POSITIVE = (0.0, math.inf)
 
 
 def verdict(measured: Estimate | None, holds: tuple[float, float], is_real: bool) -> str:

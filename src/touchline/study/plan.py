@@ -1,6 +1,6 @@
 """A checked study: which files each report needs, and the job that makes each of them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -122,16 +122,33 @@ class Study:
             eao_lengths=self.datasets[dataset].get("eao_lengths") if protocol == "reset" else None,
         )
 
-    def timing_job(self, report: str, dataset: str) -> str:
-        timing, timed = self.reports[report]["timing"][dataset], self._timed(report, dataset)
-        source, clips = self._reading(dataset), self.clips(dataset)[: timing.get("clips")]
-        modules = [module for each in timed.values() for module in variants.code_of(each)]
-        files = [path for each in timed.values() for path in variants.data_of(each)]
+    def clips_job(
+        self,
+        function: str,
+        dataset: str,
+        count: int | None,
+        used: Collection[variants.Variant],
+        **settings: Any,
+    ) -> str:
+        """A job that runs the `used` trackers on the dataset's first `count` clips, or on all."""
+        source, clips = self._reading(dataset), self.clips(dataset)[:count]
+        modules = [module for each in used for module in variants.code_of(each)]
+        files = [path for each in used for path in variants.data_of(each)]
         return describe(
-            "touchline.study.timing:race",
+            function,
             code=[reader(source["layout"]), *modules],
             data=[*(Path(source["path"], clip) for clip in clips), *files],
             dataset=source | {"clips": clips},
+            **settings,
+        )
+
+    def timing_job(self, report: str, dataset: str) -> str:
+        timing, timed = self.reports[report]["timing"][dataset], self._timed(report, dataset)
+        return self.clips_job(
+            "touchline.study.timing:race",
+            dataset,
+            timing.get("clips"),
+            timed.values(),
             trackers=timed,
             frames=timing["frames"],
             runs=timing.get("runs", 1),

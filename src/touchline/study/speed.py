@@ -1,12 +1,10 @@
 """The `speed` section of a study: the table of cases, and the job that times each."""
 
-from pathlib import Path
 from typing import NamedTuple
 
-from touchline.datasets.layouts import reader
 from touchline.errors import unknown
 from touchline.study.jobs import describe
-from touchline.study.plan import READING, Study
+from touchline.study.plan import Study
 from touchline.study.variants import check, code_of, data_of
 
 
@@ -83,12 +81,5 @@ class Speed:
         return describe("touchline.speed.measure:time_case", code, [*data, *case.data], **settings)
 
     def protocols_job(self) -> str:
-        source, variant = self.study.datasets[self.dataset], self.variant
-        clips = self.study.clips(self.dataset)[: self.config["protocols"]["clips"]]
-        return describe(
-            "touchline.speed.protocols:race",
-            code=[reader(source["layout"]), *code_of(variant)],
-            data=[*(Path(source["path"], clip) for clip in clips), *data_of(variant)],
-            dataset={key: value for key, value in source.items() if key in READING} | {"clips": clips},
-            variant=variant,
-        )
+        function, clips = "touchline.speed.protocols:race", self.config["protocols"]["clips"]
+        return self.study.clips_job(function, self.dataset, clips, [self.variant], variant=self.variant)
