@@ -40,7 +40,8 @@ class VideoWriter:
         self.path = Path(path)
         self.size = size
         self._rate = Fraction(fps).limit_denominator(NTSC_DENOMINATOR)
-        self._options = {"crf": str(quality), "preset": preset}
+        # Without cpu-independent, x264's output on AVX-512 varies with what the heap last held.
+        self._options = {"crf": str(quality), "preset": preset, "x264-params": "cpu-independent=1"}
         self._reformatter = VideoReformatter()
         self._threads = threads
         self.written = 0
