@@ -16,6 +16,7 @@ from touchline.files import atomic
 
 NTSC_DENOMINATOR = 1001
 QUALITY, PRESET = 20, "veryfast"
+REPEATABLE = "cpu-independent=1"  # or x264's output on AVX-512 varies with what the heap last held
 COLOUR_TAGS = ("colorspace", "color_range", "color_primaries", "color_trc")
 CONTAINERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska"}
 
@@ -40,8 +41,7 @@ class VideoWriter:
         self.path = Path(path)
         self.size = size
         self._rate = Fraction(fps).limit_denominator(NTSC_DENOMINATOR)
-        # Without cpu-independent, x264's output on AVX-512 varies with what the heap last held.
-        self._options = {"crf": str(quality), "preset": preset, "x264-params": "cpu-independent=1"}
+        self._options = {"crf": str(quality), "preset": preset, "x264-params": REPEATABLE}
         self._reformatter = VideoReformatter()
         self._threads = threads
         self.written = 0

@@ -8,7 +8,7 @@ from touchline.datasets.mvfoul import ANNOTATIONS, CLIP_FPS, CLIP_FRAMES, FOUL_S
 from touchline.datasets.soccernet_v2 import EVENTS
 from touchline.files import write_json
 from touchline.footage.frames import open_frames
-from touchline.footage.writer import PRESET, QUALITY, VideoWriter
+from touchline.footage.writer import PRESET, QUALITY, REPEATABLE, VideoWriter
 from touchline.fouls.cutting import cut_games
 from touchline.speed.trials import API, COMMAND, WORKFLOW, Trial, afresh, command, job, run
 from touchline.synthetic.fouls import GAME, render_match
@@ -16,6 +16,7 @@ from touchline.synthetic.fouls import GAME, render_match
 FEATURE, HALF = "cutting clips", "1_224p.mkv"
 FOUL_SPACING = 6  # seconds
 ENCODING = f"-frames:v {CLIP_FRAMES} -an -c:v libx264 -crf {QUALITY} -preset {PRESET} -threads 1".split()
+ENCODING += ["-x264-params", REPEATABLE]
 
 
 def cutting(folder: Path, fouls: int) -> list[Trial]:
