@@ -17,6 +17,7 @@ test: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	DATA="$$TOUCHLINE_DATA" $(BIN)/pytest
 
 setup: .venv/installed

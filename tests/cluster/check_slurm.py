@@ -5,7 +5,7 @@ import re
 import pytest
 from project import TINY, Project
 
-from touchline.study.config import merged
+from touchline.study.plan.config import merged
 from touchline.synthetic.tracking import render_otb
 
 OUTPUTS = ("results/demo/boxes", "results/demo/scores")

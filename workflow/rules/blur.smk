@@ -1,4 +1,4 @@
-from touchline.study.blur import trace_job
+from touchline.study.plan.blur import trace_job
 
 if "confidence_gating" in STUDY.reports:
     GATED_DATASET = STUDY.benchmarks("confidence_gating")["ablation"]["dataset"]

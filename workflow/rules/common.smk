@@ -16,9 +16,9 @@ os.environ.update(
 sys.modules.setdefault("rfc3987_syntax", None)
 
 from filelock import FileLock, Timeout
-from touchline.errors import InputError
-from touchline.study.jobs import describe
-from touchline.study.plan import Study
+from touchline.core.errors import InputError
+from touchline.study.plan.identity import describe
+from touchline.study.plan.study import Study
 
 
 def refuse(reason):
@@ -36,7 +36,7 @@ LOGS = f"{RESULTS}/logs"
 DERIVED = f"{RESULTS}/derived"
 ALL_CORES = workflow.resource_settings.cores or 1  # --report and --lint need no --cores
 ENVIRONMENT = "../../envs/environment.yaml"
-CALL = "python -m touchline.study.call {params.job:q} {params.files:q} {log:q}"
+CALL = "python -m touchline.study.jobs.call {params.job:q} {params.files:q} {log:q}"
 
 # Snakemake's own lock outlives a killed run and blocks the next; the system releases this one.
 LOCK = FileLock(f".cache/locks/study-{STUDY.name}")

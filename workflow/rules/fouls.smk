@@ -1,4 +1,4 @@
-from touchline.study.fouls import LABELLED, MAIN, Fouls
+from touchline.study.plan.fouls import LABELLED, MAIN, Fouls
 
 if "fouls" in STUDY.config:
     try:

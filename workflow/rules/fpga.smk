@@ -13,9 +13,9 @@ if "fpga" in STUDY.config:
             checks=f"{DERIVED}/fpga/simulation_step{{step,[12]}}.json",
         params:
             job=lambda w: describe(
-                "touchline.fpga.simulation:simulate",
+                "touchline.fpga.verify.simulation:simulate",
                 code=[reader(FPGA_FOOTAGE["layout"])],
-                data=[Path(FPGA_FOOTAGE["path"], FPGA_CLIPS[0]), "src/touchline/fpga/harness.cpp"],
+                data=[Path(FPGA_FOOTAGE["path"], FPGA_CLIPS[0]), "src/touchline/fpga/verify/harness.cpp"],
                 dataset=FPGA_FOOTAGE,
                 clip=FPGA_CLIPS[0],
                 frames=FPGA["simulated_frames"],
@@ -37,7 +37,7 @@ if "fpga" in STUDY.config:
             verilog=expand(f"{DERIVED}/fpga/kcf_step{{step}}.v", step=(1, 2)),
             usage=f"{DERIVED}/fpga/synthesis.json",
         params:
-            job=lambda w: describe("touchline.fpga.synthesis:build", **FPGA_CORE),
+            job=lambda w: describe("touchline.fpga.verify.synthesis:build", **FPGA_CORE),
             files=files,
         log:
             f"{LOGS}/fpga_synthesise.log",
@@ -53,7 +53,7 @@ if "fpga" in STUDY.config:
             timings=f"{RESULTS}/timings/fpga_timing/stages.json",
         params:
             job=lambda w: describe(
-                "touchline.fpga.profile:profile",
+                "touchline.study.speed.fpga_profile:profile",
                 code=[reader(FPGA_FOOTAGE["layout"])],
                 data=[Path(FPGA_FOOTAGE["path"], clip) for clip in FPGA_CLIPS],
                 dataset=FPGA_FOOTAGE | {"clips": FPGA_CLIPS},

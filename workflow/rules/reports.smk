@@ -35,7 +35,7 @@ rule summary:
         metrics=f"{RESULTS}/metrics.json",
         claims=report(f"{RESULTS}/claims.csv", category="Claims", labels={"table": "claims"}),
     params:
-        job=lambda w: describe("touchline.report.summary:summarise"),
+        job=lambda w: describe("touchline.study.report.summary:summarise"),
         files=files,
     log:
         f"{LOGS}/summary.log",
@@ -53,7 +53,7 @@ rule site:
     output:
         index=f"{RESULTS}/site/index.html",
     params:
-        job=lambda w: describe("touchline.report.site:build", **STUDY.config["site"]),
+        job=lambda w: describe("touchline.study.report.site:build", **STUDY.config["site"]),
         files=files,
     log:
         f"{LOGS}/site.log",

@@ -1,4 +1,4 @@
-from touchline.study.soccer import team_job
+from touchline.study.plan.soccer import team_job
 
 if "soccer_tracking" in STUDY.reports:
 

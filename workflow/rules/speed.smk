@@ -1,4 +1,4 @@
-from touchline.study.speed import Speed
+from touchline.study.plan.speed import Speed
 
 if "speed" in STUDY.config:
     try:

@@ -2,7 +2,7 @@
 
 import re
 
-from touchline.errors import InputError
+from touchline.core.errors import InputError
 
 TIME = re.compile(
     r"(?:(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{1,6}):(?=[0-5]?\d(?!\d)))?(\d{1,9}(?:\.\d*)?|\.\d+) ?s?"

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from touchline.datasets.boxfiles import POLYGON, Table
-from touchline.errors import InputError
+from touchline.core.errors import InputError
+from touchline.core.tables import POLYGON, Table
 
 MOT_COLUMNS = ("frame", "id", "x", "y", "w", "h")
 ID_NAMES = ("id", "trackid", "trackerid", "targetid", "objectid")

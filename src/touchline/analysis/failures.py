@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from touchline.errors import InputError
+from touchline.core.errors import InputError
 
 
 @contextmanager

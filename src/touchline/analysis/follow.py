@@ -10,12 +10,12 @@ import numpy as np
 
 from touchline.analysis.failures import reported_as
 from touchline.analysis.starts import Start
-from touchline.boxes import Box
-from touchline.errors import InputError
+from touchline.core.boxes import Box
+from touchline.core.errors import InputError
 from touchline.footage.frames import Frames
 from touchline.footage.prefetch import prefetch
+from touchline.footage.shots import CutDetector
 from touchline.trackers.base import Group
-from touchline.trackers.shots import CutDetector
 
 CUT = "the broadcast cut to another shot"
 LEFT = "the target left the picture"

@@ -19,11 +19,11 @@ from touchline.analysis.overlay import Overlay
 from touchline.analysis.spare import set_aside
 from touchline.analysis.starts import Start, plan_starts
 from touchline.analysis.table import FORMATS, format_rows, open_table
-from touchline.boxes import Box
-from touchline.errors import InputError, unknown
+from touchline.core.boxes import Box
+from touchline.core.errors import InputError, unknown
+from touchline.core.limits import MAX_BOXES
 from touchline.footage.frames import Frames, open_frames
 from touchline.footage.images import IMAGE_SUFFIXES, TIME_TOLERANCE
-from touchline.limits import MAX_BOXES
 from touchline.trackers.base import Group, checked_box
 from touchline.trackers.registry import create_group, load
 

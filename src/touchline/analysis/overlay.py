@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from touchline.analysis.follow import Step
-from touchline.boxes import Box
+from touchline.core.boxes import Box
 
 Colour = tuple[int, int, int]
 

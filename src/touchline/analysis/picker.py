@@ -11,8 +11,8 @@ from ipyevents import Event
 from touchline.analysis.clock import format_time, parse_time
 from touchline.analysis.job import frame_range
 from touchline.analysis.selection import BoxFile, Point, Selection, box_between
-from touchline.boxes import Box
-from touchline.errors import InputError
+from touchline.core.boxes import Box
+from touchline.core.errors import InputError
 from touchline.footage.frames import open_frames
 
 MOUSE_INTERVAL = 60  # ms between redraws during a drag

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from touchline.analysis.columns import named
-from touchline.boxes import Box, as_box
-from touchline.datasets.boxfiles import Table, read_table
-from touchline.errors import InputError
-from touchline.limits import MAX_BOXES
+from touchline.core.boxes import Box, as_box
+from touchline.core.errors import InputError
+from touchline.core.limits import MAX_BOXES
+from touchline.core.tables import Table, read_table
 
 IDS_LISTED = 20  # in one message
 

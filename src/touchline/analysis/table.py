@@ -7,7 +7,7 @@ from typing import NamedTuple, TextIO
 
 from touchline.analysis.follow import Step
 from touchline.analysis.spare import set_aside
-from touchline.errors import InputError
+from touchline.core.errors import InputError
 
 
 class TableFormat(NamedTuple):

@@ -1,1 +1,1 @@
-"""Protocols, the runner, scores and statistics."""
+"""Protocols, the runner and scores."""

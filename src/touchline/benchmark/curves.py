@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from touchline.benchmark.runs import Run
-from touchline.boxes import centres, has_area, iou
+from touchline.core.boxes import centres, has_area, iou
+from touchline.core.errors import InputError
 from touchline.datasets.clip import Target
-from touchline.errors import InputError
 
 OVERLAPS = np.arange(21) / 20
 DISTANCES = np.arange(51)  # px

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.boxes import Box, as_box, has_area, intersect
+from touchline.core.boxes import Box, as_box, has_area, intersect
+from touchline.core.errors import InputError
 from touchline.datasets.clip import Clip, Target
-from touchline.errors import InputError
 
 Size = tuple[int, int]
 

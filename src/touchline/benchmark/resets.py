@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from touchline.benchmark.runs import FAILED, STARTED, TRACKED, Run
-from touchline.boxes import Box, iou
+from touchline.core.boxes import Box, iou
 from touchline.datasets.clip import Target
 
 RESTART_DELAY = 5  # frames from a failure to the restart

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from touchline.benchmark.runs import STARTED, TRACKED, Run
-from touchline.datasets.boxfiles import Table, read_table
+from touchline.core.errors import InputError
+from touchline.core.tables import Table, read_table
 from touchline.datasets.clip import Target
-from touchline.errors import InputError
 
 SUFFIXES = {".txt", ".csv", ".tsv"}
 

@@ -8,7 +8,7 @@ import numpy as np
 from touchline.benchmark.protocols import Protocol, Start
 from touchline.benchmark.resets import RESTART_DELAY, region_overlap
 from touchline.benchmark.runs import FAILED, STARTED, TRACKED, Run
-from touchline.boxes import Box
+from touchline.core.boxes import Box
 from touchline.trackers.base import Group
 
 DECIMALS = 3  # of a stored box, so that the text files score exactly as the arrays do

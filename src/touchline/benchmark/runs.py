@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from touchline.errors import InputError
-from touchline.files import atomic
+from touchline.core.errors import InputError
+from touchline.core.files import atomic
 
 FORMAT = 1
 SKIPPED, STARTED, FAILED, TRACKED = range(4)  # the first three are VOT's codes

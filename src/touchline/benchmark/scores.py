@@ -8,8 +8,8 @@ import xarray as xr
 from touchline.benchmark import resets
 from touchline.benchmark.curves import DISTANCES, OVERLAPS, frame_errors
 from touchline.benchmark.runs import FAILED, Run
+from touchline.core.errors import InputError
 from touchline.datasets.clip import Clip, Target
-from touchline.errors import InputError
 
 FORMAT = 1
 DIMENSIONS = {

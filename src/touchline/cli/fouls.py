@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from touchline.analysis.clock import parse_time
-from touchline.errors import InputError
+from touchline.core.errors import InputError
 
 if TYPE_CHECKING:
     from touchline.datasets.mvfoul import View
-    from touchline.fouls.predictions import Prediction
-    from touchline.fouls.predictor import Predictor
+    from touchline.fouls.model.predictor import Predictor
+    from touchline.fouls.scoring.predictions import Prediction
 
 NAMED_AT_MOST = 10
 
@@ -71,9 +71,9 @@ def add_parser(subparsers: Any) -> None:
 
 
 def cut(args: argparse.Namespace) -> None:
-    from touchline.fouls.cutting import cut_games
-    from touchline.fouls.destination import visible
-    from touchline.fouls.parallel import available_cores
+    from touchline.core.parallel import available_cores
+    from touchline.fouls.clips.cutting import cut_games
+    from touchline.fouls.clips.destination import visible
 
     # Even an earlier cut is kept, as its annotations may have been labelled by hand.
     if visible(args.out):
@@ -91,8 +91,8 @@ def cut(args: argparse.Namespace) -> None:
 
 
 def train(args: argparse.Namespace) -> None:
+    from touchline.core.parallel import available_cores
     from touchline.datasets.mvfoul import find_split
-    from touchline.fouls.parallel import available_cores
     from touchline.fouls.settings import Settings
 
     settings = Settings.parse(dict(map(_setting, args.set)))
@@ -105,7 +105,7 @@ def train(args: argparse.Namespace) -> None:
         raise InputError(f"{args.out}: exists; remove it or choose another --out")
 
     _require_torch()
-    from touchline.fouls.fitting import fit
+    from touchline.fouls.training.fitting import fit
 
     card, skipped = fit(
         find_split(args.data, "train") or args.data, validation, settings, args.out, available_cores()
@@ -146,7 +146,7 @@ def predict(args: argparse.Namespace) -> None:
 
 def _predict_folder(args: argparse.Namespace) -> None:
     from touchline.datasets.mvfoul import ANNOTATIONS, read_split
-    from touchline.fouls.predictions import write_predictions
+    from touchline.fouls.scoring.predictions import write_predictions
 
     if args.out is None or args.time:
         raise InputError(f"{args.clips[0]}: a folder of actions needs --out, and has its fouls at 3 s")
@@ -167,8 +167,8 @@ def _predict_folder(args: argparse.Namespace) -> None:
 
 def _predictor(model: Path) -> "Predictor":
     _require_torch()
-    from touchline.fouls.parallel import available_cores
-    from touchline.fouls.predictor import Predictor
+    from touchline.core.parallel import available_cores
+    from touchline.fouls.model.predictor import Predictor
 
     return Predictor(model, available_cores())
 
@@ -179,7 +179,7 @@ def _require_torch() -> None:
 
 
 def _describe(prediction: "Prediction", views: list["View"]) -> Iterable[str]:
-    from touchline.fouls.labels import CLASSES
+    from touchline.datasets.foul_labels import CLASSES
 
     for task, chances in prediction.probabilities.items():
         ranking = prediction.ranking(task)
@@ -192,9 +192,9 @@ def _describe(prediction: "Prediction", views: list["View"]) -> Iterable[str]:
 
 
 def score(args: argparse.Namespace) -> None:
-    from touchline.benchmark.statistics import Estimate
-    from touchline.fouls.predictions import misspelt, read_predictions, read_truth
-    from touchline.fouls.scores import Marks, constant_answer
+    from touchline.core.statistics import Estimate
+    from touchline.fouls.scoring.predictions import misspelt, read_predictions, read_truth
+    from touchline.fouls.scoring.scores import Marks, constant_answer
 
     truth = read_truth(args.truth)
     predictions = read_predictions(args.predictions, truth)

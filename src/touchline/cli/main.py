@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import NoReturn
 
-from touchline.errors import InputError
+from touchline.core.errors import InputError
 
 COMMANDS = ("track", "score", "fouls")
 BAD_INPUT = 2

@@ -41,8 +41,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     from touchline.benchmark.curves import frame_errors
     from touchline.benchmark.resultfiles import ResultFolder
+    from touchline.core.errors import InputError
     from touchline.datasets.truth import read_truth
-    from touchline.errors import InputError
 
     results, truth = ResultFolder(arguments.results), read_truth(arguments.truth)
     missing = [target.name for target in truth if not results.candidates(target)]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from touchline.analysis.clock import parse_time
-from touchline.errors import InputError
+from touchline.core.errors import InputError
 from touchline.trackers.registry import TRACKERS
 
 DESCRIPTION = """\

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from touchline.errors import InputError
+from touchline.core.errors import InputError
 from touchline.footage.frames import Frames
 
 

@@ -21,8 +21,8 @@ import requests
 from filelock import FileLock
 from tqdm import tqdm
 
-from touchline.errors import InputError
-from touchline.files import atomic
+from touchline.core.errors import InputError
+from touchline.core.files import atomic
 
 RETRY_WAITS = (1, 4, 15, 60)  # seconds after each failure in a row
 TIMEOUT = 60  # seconds of silence from the server

@@ -3,10 +3,10 @@
 import shutil
 from pathlib import Path
 
+from touchline.core.errors import InputError, unknown
+from touchline.core.files import atomic
 from touchline.datasets.download import download, unpack
 from touchline.datasets.hub import hub_file
-from touchline.errors import InputError, unknown
-from touchline.files import atomic
 
 # Figshare's public API: the link on its web page answers programs with a browser check.
 OTB_URL = "https://api.figshare.com/v2/file/download/42879853"

@@ -6,12 +6,12 @@ from pathlib import Path, PurePosixPath
 from huggingface_hub import HfApi
 from huggingface_hub.utils import httpx
 
+from touchline.core.errors import InputError, unknown
 from touchline.datasets.download import unpack
 from touchline.datasets.fetch import downloads_for, move_into_place
 from touchline.datasets.hub import hub_file
 from touchline.datasets.mvfoul import SPLIT_NAMES
 from touchline.datasets.soccernet_v2 import CAMERAS, EVENTS, RESOLUTIONS, find_games
-from touchline.errors import InputError, unknown
 
 MVFOUL_REPOSITORY = "SoccerNet/SN-MVFouls-2025"
 MVFOUL_SUFFIXES = {"224p": "", "720p": "_720p"}

@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from touchline.core.errors import InputError
 from touchline.datasets.clip import Clip
-from touchline.errors import InputError
 
 Dataset = dict[str, Any]
 

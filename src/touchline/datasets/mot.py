@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from touchline.boxes import has_area
-from touchline.datasets.boxfiles import read_table
+from touchline.core.boxes import has_area
+from touchline.core.errors import InputError
+from touchline.core.files import read_text
+from touchline.core.tables import read_table
 from touchline.datasets.clip import Clip, DamagedClip
 from touchline.datasets.players import Labels, crossing_sample, player_runs
-from touchline.errors import InputError
-from touchline.files import read_text
 from touchline.footage.frames import Frames, open_frames
 
 MARKER = "gt/gt.txt"

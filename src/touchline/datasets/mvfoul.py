@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from touchline.errors import InputError
-from touchline.files import read_json
-from touchline.fouls.labels import Label, label_of
+from touchline.core.errors import InputError
+from touchline.core.files import read_json
+from touchline.datasets.foul_labels import Label, label_of
 
 ANNOTATIONS = "annotations.json"
 CLIP_FPS = 25

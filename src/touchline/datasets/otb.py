@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.boxes import has_area
-from touchline.datasets.boxfiles import read_boxes
+from touchline.core.boxes import has_area
+from touchline.core.errors import InputError
+from touchline.core.files import read_text
+from touchline.core.tables import read_boxes
 from touchline.datasets.clip import Clip, Target, require_count
-from touchline.errors import InputError
-from touchline.files import read_text
 from touchline.footage.frames import Frames, ImageFrames
 from touchline.footage.images import open_folder
 

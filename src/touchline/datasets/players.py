@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.boxes import areas, intersect, iou
+from touchline.core.boxes import areas, intersect, iou
 from touchline.datasets.clip import Target
 
 MARGIN = 5  # px inside the image, at a run's start

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from touchline.errors import InputError
-from touchline.files import read_json, read_text
+from touchline.core.errors import InputError
+from touchline.core.files import read_json, read_text
 
 EVENTS = "Labels-v2.json"
 CAMERAS = "Labels-cameras.json"

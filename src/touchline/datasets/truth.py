@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from touchline.core.errors import InputError
 from touchline.datasets import otb
 from touchline.datasets.clip import Target
 from touchline.datasets.layouts import LAYOUTS, find_clips, is_clip, load_clip
 from touchline.datasets.players import MIN_FRAMES
-from touchline.errors import InputError
 
 
 def read_truth(folder: Path) -> list[Target]:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from touchline.boxes import has_area
-from touchline.datasets.boxfiles import POLYGON, read_rows, read_table
+from touchline.core.boxes import has_area
+from touchline.core.files import read_text
+from touchline.core.tables import POLYGON, read_rows, read_table
 from touchline.datasets.clip import Clip, Target, require_count
-from touchline.files import read_text
 from touchline.footage.frames import Frames
 from touchline.footage.images import open_folder
 

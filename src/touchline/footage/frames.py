@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from touchline.errors import InputError
+from touchline.core.errors import InputError
 from touchline.footage.images import ImageFrames, open_folder
 
 __all__ = ["Frames", "ImageFrames", "open_frames"]

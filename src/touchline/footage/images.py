@@ -11,8 +11,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from touchline.errors import InputError
-from touchline.limits import MAX_SIDE, check_frame_size
+from touchline.core.errors import InputError
+from touchline.core.limits import MAX_SIDE, check_frame_size
 
 IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm"}

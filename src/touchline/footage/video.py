@@ -14,11 +14,11 @@ from av.container import InputContainer
 from av.format import Flags
 from av.stream import Disposition
 
-from touchline.errors import InputError
+from touchline.core.errors import InputError
+from touchline.core.limits import check_frame_size
 from touchline.footage.images import DEFAULT_FPS, TIME_TOLERANCE
 from touchline.footage.picture import Picture
 from touchline.footage.truncation import missing_bytes
-from touchline.limits import check_frame_size
 
 TimedFrames = Generator[tuple[float, av.VideoFrame], None, None]
 

@@ -12,7 +12,7 @@ import numpy as np
 from av.video.frame import PictureType
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
 
-from touchline.files import atomic
+from touchline.core.files import atomic
 
 NTSC_DENOMINATOR = 1001
 QUALITY, PRESET = 20, "veryfast"

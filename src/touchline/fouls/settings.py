@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from touchline.errors import InputError
-from touchline.trackers.settings import check_settings, require_range
+from touchline.core.errors import InputError
+from touchline.core.settings import check_settings, require_range
 
 SAMPLING = ("fine_tune", "frames", "stride", "width", "height", "full_width")
 ENCODING = ("encoder", "pretrained", "over_time", "copies", "precision")

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from amaranth.back import verilog
 
-from touchline.files import atomic
-from touchline.fpga.design import Design
+from touchline.core.files import atomic
+from touchline.fpga.model.design import Design
 from touchline.fpga.rtl.cores import Core
 
 

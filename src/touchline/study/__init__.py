@@ -1,1 +1,1 @@
-"""A study: its configuration, the identity of its results and its jobs."""
+"""The workflow's side of the package."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from touchline.files import atomic, write_json
+from touchline.core.files import atomic, write_json
 from touchline.footage.writer import VideoWriter
 from touchline.synthetic.body import FPS
 from touchline.synthetic.incidents import FALLS, LIVE_CAMERA, MOVES, REPLAY_CAMERA, Incident

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from touchline.errors import InputError, unknown
+from touchline.core.errors import InputError, unknown
 from touchline.synthetic.actors import ball, draw_kits, person
 from touchline.synthetic.body import FPS, facing, gait, skeleton
 from touchline.synthetic.camera import aim

@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from touchline.files import atomic
+from touchline.core.files import atomic
 from touchline.synthetic.attributes import attributes
 from touchline.synthetic.body import FPS
 from touchline.synthetic.plays import play

@@ -1,1 +1,1 @@
-"""Features, one correlation core, and a short file per method."""
+"""The base class, the registry, and a folder for each family of trackers."""

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from touchline.boxes import Box, as_box, has_area, intersect
-from touchline.errors import InputError
-from touchline.limits import MAX_BOXES, MAX_SIDE
+from touchline.core.boxes import Box, as_box, has_area, intersect
+from touchline.core.errors import InputError
+from touchline.core.limits import MAX_BOXES, MAX_SIDE
 
 
 def checked_frame(frame: np.ndarray) -> np.ndarray:

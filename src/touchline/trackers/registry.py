@@ -4,27 +4,27 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from touchline.errors import InputError, unknown
+from touchline.core.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from touchline.trackers.base import Group, Tracker
 
 TRACKERS = {
-    "general": "touchline.trackers.general:General",
-    "soccer": "touchline.trackers.soccer:Soccer",
-    "kcf": "touchline.trackers.kcf:Kcf",
-    "sa": "touchline.trackers.sa:Sa",
-    "sa-kcf": "touchline.trackers.sa_kcf:SaKcf",
-    "blur-kcf": "touchline.trackers.blur_kcf:BlurKcf",
-    "fpga-kcf": "touchline.trackers.fpga_kcf:FpgaKcf",
-    "player-aware": "touchline.trackers.player_aware:PlayerAware",
-    "opencv-kcf": "touchline.trackers.opencv:Kcf",
-    "opencv-csrt": "touchline.trackers.opencv:Csrt",
-    "opencv-mosse": "touchline.trackers.opencv:Mosse",
-    "opencv-medianflow": "touchline.trackers.opencv:MedianFlow",
-    "opencv-nanotrack": "touchline.trackers.opencv:NanoTrack",
-    "opencv-vittrack": "touchline.trackers.opencv:VitTrack",
-    "got10k": "touchline.trackers.adapters:Got10k",
+    "general": "touchline.trackers.general.tracker:General",
+    "soccer": "touchline.trackers.soccer.tracker:Soccer",
+    "kcf": "touchline.trackers.kcf.plain:Kcf",
+    "sa": "touchline.trackers.kcf.sa:Sa",
+    "sa-kcf": "touchline.trackers.kcf.sa_kcf:SaKcf",
+    "blur-kcf": "touchline.trackers.kcf.blur_kcf:BlurKcf",
+    "fpga-kcf": "touchline.fpga.tracker:FpgaKcf",
+    "player-aware": "touchline.trackers.player_aware.tracker:PlayerAware",
+    "opencv-kcf": "touchline.trackers.peers.opencv:Kcf",
+    "opencv-csrt": "touchline.trackers.peers.opencv:Csrt",
+    "opencv-mosse": "touchline.trackers.peers.opencv:Mosse",
+    "opencv-medianflow": "touchline.trackers.peers.opencv:MedianFlow",
+    "opencv-nanotrack": "touchline.trackers.peers.opencv:NanoTrack",
+    "opencv-vittrack": "touchline.trackers.peers.opencv:VitTrack",
+    "got10k": "touchline.trackers.peers.got10k:Got10k",
 }
 
 
@@ -46,9 +46,9 @@ def load(name: str) -> Any:
 
 def create(name: str, /, **settings: Any) -> "Tracker":
     """A tracker by name or `module:Class`. Keyword arguments override its settings."""
-    from touchline.trackers.adapters import External
+    from touchline.core.settings import check_settings
     from touchline.trackers.base import Tracker
-    from touchline.trackers.settings import check_settings
+    from touchline.trackers.external import External
 
     factory = load(name)
     check_settings(name, factory, settings)

@@ -2,8 +2,8 @@
 
 from amaranth.hdl import ClockDomain, Elaboratable, Module, Mux, Signal
 
-from touchline.fpga.design import LANE_BITS, Design
-from touchline.fpga.packets import REPLY_LANE_BITS, reply_lanes
+from touchline.fpga.model.design import LANE_BITS, Design
+from touchline.fpga.model.packets import REPLY_LANE_BITS, reply_lanes
 from touchline.fpga.rtl.correlator import Correlator
 from touchline.fpga.rtl.fft import Fft
 from touchline.fpga.rtl.gaussian import Gaussian

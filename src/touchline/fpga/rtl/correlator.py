@@ -2,7 +2,7 @@
 
 from amaranth.hdl import Cat, Elaboratable, Module, Mux, Signal, Value, signed
 
-from touchline.fpga.design import SUM_BITS, Design
+from touchline.fpga.model.design import SUM_BITS, Design
 from touchline.fpga.rtl.words import (
     Flow,
     blended,

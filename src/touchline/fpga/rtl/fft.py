@@ -6,7 +6,7 @@ transposing memory is needed. Bins leave with row and column each bit-reversed.
 
 from amaranth.hdl import Array, Cat, Const, Elaboratable, Module, Mux, Signal, Value, signed
 
-from touchline.fpga.design import Design
+from touchline.fpga.model.design import Design
 from touchline.fpga.rtl.words import (
     Flow,
     counter,

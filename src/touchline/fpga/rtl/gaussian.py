@@ -3,7 +3,7 @@
 import numpy as np
 from amaranth.hdl import Const, Elaboratable, Module, Mux, Signal, Value, signed
 
-from touchline.fpga.design import SEGMENT_BITS, Design
+from touchline.fpga.model.design import SEGMENT_BITS, Design
 from touchline.fpga.rtl.words import (
     Flow,
     counter,

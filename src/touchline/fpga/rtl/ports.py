@@ -2,8 +2,15 @@
 
 from amaranth.hdl import Cat, Elaboratable, Module, Mux, Signal, Value
 
-from touchline.fpga.design import LANE_BITS, RATE_BITS, Design, Format
-from touchline.fpga.packets import KERNEL, RATE_POSITION, REPLY_LANE_BITS, TRAIN, WRONG_LENGTH, payload_length
+from touchline.fpga.model.design import LANE_BITS, RATE_BITS, Design, Format
+from touchline.fpga.model.packets import (
+    KERNEL,
+    RATE_POSITION,
+    REPLY_LANE_BITS,
+    TRAIN,
+    WRONG_LENGTH,
+    payload_length,
+)
 from touchline.fpga.rtl.words import Flow, counter, drive, halves, memory, new_flow, read, write
 
 

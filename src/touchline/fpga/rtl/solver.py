@@ -2,7 +2,7 @@
 
 from amaranth.hdl import Cat, Elaboratable, Module, Mux, Value, signed
 
-from touchline.fpga.design import Design
+from touchline.fpga.model.design import Design
 from touchline.fpga.rtl.words import (
     Flow,
     blended,

@@ -6,7 +6,7 @@ import numpy as np
 from amaranth.hdl import Cat, Module, Mux, Shape, Signal, Value, signed
 from amaranth.lib.memory import Memory
 
-from touchline.fpga.design import RATE_BITS
+from touchline.fpga.model.design import RATE_BITS
 
 
 class Flow(NamedTuple):

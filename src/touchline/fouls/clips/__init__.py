@@ -1,0 +1,1 @@
+"""Cutting clips, and choosing their frames."""

@@ -1,0 +1,132 @@
+"""Predictions, and the files that the leaderboard takes."""
+
+import json
+import re
+import zlib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from touchline.core.errors import InputError
+from touchline.core.files import atomic, write_json
+from touchline.core.limits import MAX_TEXT_BYTES
+from touchline.datasets.foul_labels import CLASSES, Label
+from touchline.datasets.mvfoul import read_annotations, read_label
+
+SUBMITTED_NAME = "predictions_chall.json"
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """Each task's probabilities in the order of CLASSES, and the weight of each view."""
+
+    probabilities: Mapping[str, Sequence[float]]
+    view_weights: Sequence[float] = field(default_factory=list)
+
+    @classmethod
+    def certain(cls, label: Label) -> "Prediction":
+        return cls({t: [float(i == getattr(label, t)) for i in range(len(CLASSES[t]))] for t in CLASSES})
+
+    def ranking(self, task: str) -> list[int]:
+        """The classes that have any probability, the likeliest first."""
+        chances = self.probabilities[task]
+        return sorted((i for i, chance in enumerate(chances) if chance > 0), key=lambda i: -chances[i])
+
+    def answer(self) -> dict[str, str]:
+        """The evaluation server's three fields; none unless both tasks were predicted."""
+        both = len(self.probabilities) == len(CLASSES)
+        return Label(*(self.ranking(task)[0] for task in CLASSES)).record() if both else {}
+
+    def record(self) -> dict[str, Any]:
+        """The answer and the evidence for it."""
+        named = {task: dict(zip(CLASSES[task], p, strict=True)) for task, p in self.probabilities.items()}
+        return {**self.answer(), "Probabilities": named, "View weights": list(self.view_weights)}
+
+
+def write_predictions(
+    path: Path, name: str, predictions: Mapping[str, Prediction], cautions: list[str]
+) -> None:
+    """Write JSON or, for a .zip path, the submission, which holds only the fields that the server reads."""
+    if path.suffix.lower() != ".zip":
+        records = {action: prediction.record() for action, prediction in predictions.items()}
+        write_json(path, {"Set": name, "Cautions": cautions, "Actions": records})
+        return
+    answers = {action: prediction.answer() for action, prediction in predictions.items()}
+    if not all(answers.values()):
+        raise InputError(f"{path}: a submission needs a model that was trained on both tasks")
+    with atomic(path) as temporary, ZipFile(temporary, "w") as archive:
+        archive.writestr(ZipInfo(SUBMITTED_NAME), json.dumps({"Set": name, "Actions": answers}, indent=2))
+
+
+def read_truth(path: Path) -> dict[str, Label]:
+    """The labels of the actions that the benchmark scores."""
+    records = read_annotations(path)["Actions"]
+    in_order = sorted(records, key=lambda key: (len(key), key))  # so that intervals ignore the file's order
+    truth = {key: label for key in in_order if (label := read_label(path, key, records[key]))}
+    if not truth:
+        raise InputError(f"{path}: no action has a label that can be scored")
+    return truth
+
+
+def read_predictions(path: Path, actions: Collection[str]) -> dict[str, Prediction]:
+    """The file's answers for those of `actions` that it has; any other id is ignored."""
+    records = _read_answers(path)
+    predictions = {key: _read_prediction(path, key, records[key]) for key in actions if key in records}
+    if not predictions:
+        raise InputError(
+            f"{path}: none of its ids is among the scored actions, such as {next(iter(actions))!r}"
+        )
+    return predictions
+
+
+def misspelt(path: Path, predictions: Mapping[str, Prediction]) -> list[str]:
+    """The ids whose answers were understood, but are not written as the evaluation server needs them."""
+    records = _read_answers(path)
+    return [
+        key
+        for key, prediction in predictions.items()
+        if any(records[key].get(name) != text for name, text in prediction.answer().items())
+    ]
+
+
+def _read_answers(path: Path) -> dict[str, Any]:
+    """The actions of a predictions file, or of the one in a submission."""
+    if path.suffix.lower() != ".zip":
+        return read_annotations(path)["Actions"]
+    try:
+        with ZipFile(path) as archive, TemporaryDirectory() as folder:
+            files = [file for file in archive.infolist() if re.fullmatch(r"[^/]+\.json", file.filename)]
+            if len(files) != 1 or files[0].file_size > MAX_TEXT_BYTES:
+                raise InputError(f"{path}: a submission holds one predictions file, in no folder")
+            try:
+                return read_annotations(Path(archive.extract(files[0], folder)))["Actions"]
+            except InputError as error:
+                raise InputError(str(error).replace(folder, str(path))) from None
+    except (BadZipFile, RuntimeError, zlib.error) as error:
+        raise InputError(f"{path}: not a readable zip file") from error
+
+
+def _read_prediction(path: Path, action: str, record: Any) -> Prediction:
+    label = read_label(path, action, record)
+    answer = Prediction.certain(label) if label else None
+    # The three fields decide, as they do on the server; probabilities count only where they agree.
+    if (graded := _graded(record)) and (label is None or graded.answer() == label.record()):
+        return graded
+    if answer is None:
+        raise InputError(
+            f"{path}: action {action} is no legal answer: it needs an Action class, and either "
+            '"No offence", or "Offence" with Severity 1.0, 3.0 or 5.0'
+        )
+    return answer
+
+
+def _graded(record: dict[str, Any]) -> Prediction | None:
+    """The probabilities, if the record has them in the form that `Prediction.record` writes."""
+    try:
+        chances = {t: [float(named[c]) for c in CLASSES[t]] for t, named in record["Probabilities"].items()}
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return None
+    return Prediction(chances) if chances and all(sum(p) > 0 for p in chances.values()) else None

@@ -1,0 +1,1 @@
+"""A core's number formats, packets and arithmetic, bit for bit."""

@@ -1,0 +1,56 @@
+"""KCF as the FPGA core runs it: a window of fixed size, in the core's own arithmetic."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from touchline.core.boxes import Box
+from touchline.core.errors import InputError
+from touchline.core.settings import require_range
+from touchline.fpga.board.driver import Driver
+from touchline.fpga.model.core import Model
+from touchline.fpga.model.design import Design
+from touchline.fpga.model.packets import Device
+from touchline.trackers.base import Tracker
+from touchline.trackers.kcf.correlation import Correlator, Filter, KcfSettings
+from touchline.trackers.parts.gaussian import GaussianFilter
+from touchline.trackers.parts.hog import FEATURES
+
+OWNERS: dict[int, int] = {}  # the id of each board in use -> that of the tracker whose model it holds
+
+
+@dataclass
+class FpgaKcf(KcfSettings, Tracker):
+    arithmetic: Literal["fixed", "float32"] = "fixed"
+    bits: int = 16  # of the core's inputs; its inner words are 8 longer
+    step: int = 2  # which core: 1 leaves the FFTs and the kernel to the host
+    cells: int = 32  # a side
+    device: Device | None = None  # a board that holds `design`; by default, the bit-exact model
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_range(self, 8, 64, "cells")
+        if self.device is not None and not callable(self.device):
+            raise InputError(f"device must be a function that sends a packet to a board, not {self.device!r}")
+        label_sigma = self.label_sigma / self.window
+        self.design = Design(
+            self.step, self.cells, FEATURES, self.bits, self.kernel_sigma, self.regularisation, label_sigma
+        )
+
+    def start(self, frame: np.ndarray, box: Box) -> None:
+        if self.device:
+            OWNERS[id(self.device)] = id(self)
+        make_filter = GaussianFilter if self.arithmetic == "float32" else self._driver
+        self.core = Correlator(frame, box, self, cells=self.cells, make_filter=make_filter)
+
+    def follow(self, frame: np.ndarray) -> Box:
+        if self.device and OWNERS[id(self.device)] != id(self):
+            raise InputError("a board holds one target's model, and another tracker has since started on it")
+        peak = self.core.detect(frame)
+        self.confidence = peak.value
+        return self.core.adopt(frame, peak)
+
+    def _driver(self, label: np.ndarray, kernel_sigma: float, regularisation: float) -> Filter:
+        """The design already holds the three arguments, as constants."""
+        return Driver(self.design, self.device or Model(self.design))

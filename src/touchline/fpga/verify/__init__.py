@@ -1,0 +1,1 @@
+"""Simulation of the RTL against the model, and synthesis."""

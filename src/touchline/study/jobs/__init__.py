@@ -1,0 +1,1 @@
+"""The functions that rules call, in a module for each rule file."""

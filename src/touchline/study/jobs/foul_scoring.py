@@ -1,0 +1,102 @@
+"""The workflow's tables: what the labels hold, and how each variant scores."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from touchline.core.files import atomic, read_json
+from touchline.datasets.foul_labels import CLASSES, SANCTIONS, TYPES, Label
+from touchline.datasets.mvfoul import read_split
+from touchline.datasets.soccernet_v2 import find_games, read_game
+from touchline.fouls.scoring.predictions import Prediction, read_predictions, read_truth
+from touchline.fouls.scoring.scores import Marks, constant_answer
+
+CONSTANT = "constant answer"
+
+
+def list_fouls(*, table: Path, games: str) -> None:
+    """A row for each distinct foul of the SoccerNet-v2 games."""
+    rows = [
+        {
+            "game": game.name,
+            "half": foul.half,
+            "seconds": foul.position_ms / 1000,
+            "visibility": foul.visibility,
+            "replays": len(foul.replays),
+            "replay_seconds": sum(shot.end_ms - shot.start_ms for shot in foul.replays) / 1000,
+        }
+        for game in map(read_game, find_games(Path(games)))
+        for foul in game.fouls
+    ]
+    with atomic(table) as temporary:
+        pd.DataFrame(rows).to_csv(temporary, index=False)
+
+
+def list_actions(*, table: Path, sources: dict[str, str]) -> None:
+    """A row for each action of the splits, each a folder or a file of labels alone."""
+    rows = []
+    for name, source in sources.items():
+        if Path(source).is_dir():
+            actions = [(a.id, a.label, len(a.views)) for a in read_split(Path(source)).actions]
+        else:
+            actions = [(key, label, 0) for key, label in read_truth(Path(source)).items()]
+        for key, label, views in actions:
+            named = {"type": TYPES[label.type], "sanction": SANCTIONS[label.sanction]} if label else {}
+            rows.append({"split": name, "id": key, "views": views or None, **named})
+    with atomic(table) as temporary:
+        pd.DataFrame(rows, columns=["split", "id", "views", *CLASSES]).to_csv(temporary, index=False)
+
+
+def score_variants(
+    *, scores: Path, truth: str, runs: dict[str, list[str]], official: str | None = None
+) -> None:
+    """Score the prediction files of each variant, one file a seed, beside the constant answer.
+
+    `score[variant, measure, draw]` is the mean over seeds, in the form that `Estimate.of` takes.
+    """
+    labels = read_truth(Path(truth))
+    variants = {name: _score(labels, [Path(file) for file in files]) for name, files in runs.items()}
+    constant = _by_measure(constant_answer(labels).resampled(), "draw")
+    variants[CONSTANT] = xr.Dataset({"score": constant, "cautions": ""})
+    dataset = xr.concat(
+        list(variants.values()), pd.Index(list(variants), name="variant", dtype=object), join="outer"
+    )
+    if official:
+        dataset["official"] = pd.DataFrame(read_json(Path(official))).rename_axis(
+            index="measure", columns="variant"
+        )
+    with atomic(scores) as temporary:
+        dataset.assign_attrs(actions=len(labels)).to_netcdf(temporary)
+
+
+def _score(labels: Mapping[str, Label], files: Sequence[Path]) -> xr.Dataset:
+    runs = [read_predictions(file, labels) for file in files]
+    marks = [Marks.of(labels, run) for run in runs]
+    by_seed = {name: np.array([each.scores()[name] for each in marks]) for name in marks[0].scores()}
+    dataset = xr.Dataset(
+        {
+            "score": _by_measure(Marks.mean(marks).resampled(), "draw"),
+            "by_seed": _by_measure(by_seed, "seed"),
+            "cautions": " ".join(read_json(files[0]).get("Cautions", [])),
+        }
+    )
+    for task in marks[0].truth:
+        dataset[f"{task}_confusion"] = (f"true_{task}", f"given_{task}"), _confusion(labels, runs, task)
+    return dataset
+
+
+def _by_measure(values: Mapping[str, np.ndarray], along: str) -> xr.DataArray:
+    return xr.DataArray(np.array(list(values.values())), {"measure": list(values)}, ("measure", along))
+
+
+def _confusion(
+    labels: Mapping[str, Label], runs: Sequence[Mapping[str, Prediction]], task: str
+) -> np.ndarray:
+    counts = np.zeros((len(CLASSES[task]),) * 2)
+    for run in runs:
+        for key, prediction in run.items():
+            counts[getattr(labels[key], task), prediction.ranking(task)[0]] += 1 / len(runs)
+    return counts

@@ -1,0 +1,79 @@
+"""Named trackers: a built-in or imported tracker with a set of settings, or a folder of published boxes."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from touchline.core.errors import InputError, unknown
+from touchline.study.plan.digests import code_digest, digest
+from touchline.trackers.registry import TRACKERS, create, import_path, load
+
+Variant = dict[str, Any]
+
+CHECKED = Path(".cache/checked")
+
+
+def resolve(name: str, defined: dict[str, Variant]) -> Variant:
+    """A variant with everything that it inherits from the one that its `tracker` names."""
+    if name not in defined:
+        if ":" not in name and name not in TRACKERS:
+            raise unknown("tracker", name, {*defined, *TRACKERS})
+        return {"tracker": name, "settings": {}}
+    own = defined[name]
+    if "results" in own:
+        return own
+    parent = resolve(own.get("tracker", name), {key: value for key, value in defined.items() if key != name})
+    if "results" in parent:
+        raise InputError(f"tracker {name}: {own['tracker']} is a folder of results, so it has no variants")
+    return (
+        parent
+        | own
+        | {"tracker": parent["tracker"], "settings": parent["settings"] | own.get("settings", {})}
+    )
+
+
+def code_of(variant: Variant) -> list[str]:
+    """The modules of the tracker, and of any `module:Class` among its settings."""
+    if "results" in variant:
+        return []
+    paths = [import_path(variant["tracker"]), *_texts(variant["settings"])]
+    return [path.partition(":")[0] for path in paths if re.fullmatch(r"[\w.]+:\w+", path)]
+
+
+def data_of(variant: Variant) -> list[str]:
+    """Files and folders that the variant names: `weights`, and any other setting with a slash or a suffix."""
+    if "results" in variant:
+        return [variant["results"]]
+    texts = [text for text in _texts(variant["settings"]) if re.search(r"[/.]", text)]
+    return [
+        text for text in [*texts, *_texts(variant["settings"].get("weights"))] if text and Path(text).exists()
+    ]
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
+
+
+def check(name: str, variant: Variant) -> None:
+    """Refuse a variant that cannot run. Importing a tracker is slow, so a pass is remembered."""
+    if "results" in variant:
+        if not Path(variant["results"]).is_dir():
+            raise InputError(f"tracker {name}: {variant['results']}: no such folder")
+        return
+    passed = CHECKED / digest(variant, code_digest(code_of(variant)))
+    if (variant["settings"] or ":" in variant["tracker"]) and not passed.exists():
+        from touchline.core.settings import check_settings
+
+        check_settings(name, load(variant["tracker"]), variant["settings"])
+        if ":" not in variant["tracker"] and not variant.get("gpu"):  # Building the rest may load a network.
+            try:
+                create(variant["tracker"], **variant["settings"])
+            except InputError as error:
+                raise InputError(f"tracker {name}: {error}") from error
+        passed.parent.mkdir(parents=True, exist_ok=True)
+        passed.touch()

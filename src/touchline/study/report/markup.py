@@ -1,0 +1,94 @@
+"""Self-contained HTML pages: prose first, code folded away, no scripts and nothing remote."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+import mistune
+import yaml
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from touchline.core.files import read_json
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+WITHHELD = '<p class="withheld">Licensed footage is left out. Set <code>site.footage</code> to show it.</p>'
+
+markdown = mistune.create_markdown(escape=True, plugins=["table"])
+
+
+def render(template: str, **values: Any) -> str:
+    return TEMPLATES.get_template(template).render(
+        code_style=HtmlFormatter().get_style_defs(".highlight"), **values
+    )
+
+
+def render_page(record: dict[str, Any], notebook: Path, footage: bool, in_site: bool) -> str:
+    """An executed notebook. The first cell is its title and introduction."""
+    introduction, *cells = (_cell(cell, footage) for cell in read_json(notebook)["cells"])
+    shown = {key: record[key] for key in ("parameters", "benchmarks", "trackers", "datasets")} | record[
+        "settings"
+    ]
+    settings = yaml.safe_dump(
+        _without_folders({key: value for key, value in shown.items() if value}),
+        width=100,
+        default_flow_style=None,
+    )
+    return render(
+        "page.html.j2",
+        page=record,
+        introduction=introduction,
+        cells=cells,
+        settings=settings,
+        command=rerun_command(record, record["name"]),
+        in_site=in_site,
+    )
+
+
+def rerun_command(record: dict[str, Any], target: str) -> str:
+    data = " data=FOLDER" if record["needs_data"] else ""
+    files = f" --configfile {shlex.join(record['configfiles'])}" if record["configfiles"] else ""
+    return f"snakemake --cores 8 {target} --config study={record['study']}{data}{files}"
+
+
+def _without_folders(value: Any) -> Any:
+    """A published page does not show where its author keeps files."""
+    if isinstance(value, dict):
+        return {key: _without_folders(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_without_folders(each) for each in value]
+    return (
+        f".../{Path(value).name}" if isinstance(value, str) and value.startswith(("/", "../", "~")) else value
+    )
+
+
+def _cell(cell: dict[str, Any], footage: bool) -> Markup:
+    source = "".join(cell["source"])
+    if cell["cell_type"] != "code":
+        return Markup(markdown(source))
+    if "injected-parameters" in cell["metadata"].get("tags", ()):  # They are listed with the settings.
+        return Markup()
+    code = Markup(highlight(source, PythonLexer(), HtmlFormatter()))
+    outputs = Markup().join(_output(output, footage) for output in cell["outputs"])
+    return outputs + Markup('<details class="code"><summary>code</summary>{}</details>').format(code)
+
+
+def _output(output: dict[str, Any], footage: bool) -> Markup:
+    if output.get("metadata", {}).get("licensed") and not footage:
+        return Markup(WITHHELD)
+    data = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
+    if "text/html" in data:
+        return Markup(data["text/html"])
+    if "image/png" in data:
+        return Markup('<img alt="plot" src="data:image/png;base64,{}">').format(data["image/png"])
+    text = "".join(output["text"]) if output.get("name") == "stdout" else data.get("text/plain")
+    return Markup("<pre>{}</pre>").format(text) if text else Markup()

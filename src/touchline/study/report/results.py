@@ -1,0 +1,186 @@
+"""A benchmark's scores, speeds and raw boxes, as a notebook asks for them."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from touchline.benchmark.runs import Run, load_runs
+from touchline.core.statistics import MIN_CLUSTERS, Estimate, ratio, resampled, resampling_weights
+from touchline.datasets.clip import Clip
+from touchline.datasets.layouts import load_clip
+from touchline.study.plan.names import path_name
+from touchline.study.report.style import LABELS
+from touchline.trackers.base import Tracker
+from touchline.trackers.registry import create
+
+Where = str | Sequence[str] | None  # a tag or a clip, a list of targets or clips, or everything
+
+CURVE_MEASURES = ("precision", "auc", "mean_iou", "lost")
+RESET_MEASURES = ("accuracy", "failures", "eao")
+
+
+class Results:
+    """Some trackers on one dataset. Where no protocol is named, the benchmark's first is meant."""
+
+    def __init__(self, context: dict[str, Any], name: str) -> None:
+        benchmark = context["benchmarks"][name]
+        self.trackers: list[str] = benchmark["trackers"]
+        self.protocols: list[str] = benchmark["protocols"]
+        self.dataset_name: str = benchmark["dataset"]
+        self.dataset = context["datasets"][self.dataset_name]
+        self.clips: list[str] = self.dataset["clips"]
+        self.synthetic: bool = self.dataset.get("synthetic", False)
+        self.variants = context["trackers"]
+        self._root = Path("results", context["study"])
+        self._timings = self._root / "timings" / context["name"] / f"{self.dataset_name}.csv"
+        self._stored = cache(self._read)
+
+    def _read(self, tracker: str, protocol: str) -> xr.Dataset:
+        return xr.load_dataset(
+            self._root / "scores" / self.dataset_name / tracker / f"{protocol}.nc", engine="scipy"
+        )
+
+    def of(self, tracker: str, protocol: str | None = None, where: Where = None) -> xr.Dataset:
+        """One tracker's scores by target."""
+        scores = self._stored(tracker, protocol or self.protocols[0])
+        if where is None:
+            return scores
+        if isinstance(where, str) and where in scores["tag"]:
+            return scores.isel(target=scores["tagged"].sel(tag=where).values).sel(tag=where)
+        names = [where] if isinstance(where, str) else list(where)
+        return scores.isel(target=np.isin(scores["target"], names) | np.isin(scores["clip"], names))
+
+    def scores(self, protocol: str | None = None, where: Where = None) -> xr.Dataset:
+        """Every tracker's scores, by tracker and target."""
+        each = [self.of(tracker, protocol, where) for tracker in self.trackers]
+        return xr.concat(each, xr.Variable("tracker", self.trackers), coords="minimal", compat="override")
+
+    def samples(
+        self, tracker: str, measure: str, protocol: str | None = None, where: Where = None
+    ) -> np.ndarray:
+        """A measure under each resample. Arithmetic on these is paired; `Estimate.of` gives the interval."""
+        protocol = "reset" if measure in RESET_MEASURES else protocol
+        return resampled(self.of(tracker, protocol, where), measure)
+
+    def estimate(
+        self, tracker: str, measure: str, protocol: str | None = None, where: Where = None
+    ) -> Estimate:
+        return Estimate.of(self.samples(tracker, measure, protocol, where))
+
+    def difference(
+        self, a: str, b: str, measure: str, protocol: str | None = None, where: Where = None
+    ) -> Estimate:
+        """a - b on the same targets."""
+        return Estimate.of(
+            self.samples(a, measure, protocol, where) - self.samples(b, measure, protocol, where)
+        )
+
+    def summary(
+        self, protocol: str | None = None, measures: Sequence[str] | None = None, where: Where = None
+    ) -> pd.DataFrame:
+        """Estimates by tracker and measure."""
+        measures = measures or (
+            RESET_MEASURES if (protocol or self.protocols[0]) == "reset" else CURVE_MEASURES
+        )
+        return self._table(
+            {LABELS[m]: [self.estimate(t, m, protocol, where) for t in self.trackers] for m in measures}
+        )
+
+    def against(
+        self,
+        baseline: str,
+        measures: Sequence[str] = ("auc",),
+        protocol: str | None = None,
+        where: Where = None,
+    ) -> pd.DataFrame:
+        """Each other tracker's paired difference from the baseline."""
+        differences = {
+            f"change in {LABELS[m]}": [
+                self.difference(t, baseline, m, protocol, where) for t in self.trackers
+            ]
+            for m in measures
+        }
+        return self._table(differences).drop(index=baseline, errors="ignore")
+
+    def by_tag(self, measure: str = "auc", protocol: str | None = None) -> pd.DataFrame:
+        """Estimates over the targets that have each attribute; the heading counts them."""
+        tagged = self.of(self.trackers[0], protocol)["tagged"].sum("target").to_series()
+        return self._table(
+            {
+                f"{tag} ({n})": [self.estimate(t, measure, protocol, tag) for t in self.trackers]
+                for tag, n in tagged.items()
+            }
+        )
+
+    def by_target(self, measure: str = "auc", protocol: str | None = None) -> pd.DataFrame:
+        return self.scores(protocol)[measure].transpose("target", "tracker").to_pandas()
+
+    def _table(self, columns: dict[str, list[Estimate]]) -> pd.DataFrame:
+        return pd.DataFrame(columns, pd.Index(self.trackers, name="tracker"))
+
+    @property
+    def resampling(self) -> str:
+        """What the intervals resample, as a sentence."""
+        scores = self.of(self.trackers[0])
+        targets, clips = scores.sizes["target"], len(set(scores["clip"].values))
+        if clips >= MIN_CLUSTERS or clips == targets:
+            return (
+                f"Intervals are 95% bootstrap intervals that resample the {clips} clips ({targets} targets)."
+            )
+        return (
+            f"Intervals are 95% bootstrap intervals that resample the {targets} runs. Runs in one clip share a "
+            f"camera, kits and crossings, so the intervals are too narrow, and {clips} clips are thin evidence."
+        )
+
+    @property
+    def skipped(self) -> list[str]:
+        """Why each clip that could not be read was left out."""
+        return json.loads(self.of(self.trackers[0]).attrs["skipped"])
+
+    @property
+    def timed(self) -> list[str]:
+        """The trackers of this benchmark that were timed."""
+        names = set(self._timing_rows()["tracker"]) if self._timings.exists() else set()
+        return [tracker for tracker in self.trackers if tracker in names]
+
+    def _timing_rows(self) -> pd.DataFrame:
+        return pd.read_csv(
+            self._timings, dtype=dict.fromkeys(("tracker", "clip", "target"), str), na_filter=False
+        )
+
+    def _fps_samples(self, tracker: str) -> np.ndarray:
+        rows = self._timing_rows().loc[lambda rows: rows["tracker"] == tracker]
+        weights = resampling_weights(rows["clip"].to_numpy())
+        return ratio(weights @ rows["frames"].to_numpy(), weights @ rows["seconds"].to_numpy())
+
+    def fps(self, tracker: str) -> Estimate:
+        """Frames a second on one thread, without decoding or the first frame."""
+        return Estimate.of(self._fps_samples(tracker))
+
+    def speedup(self, a: str, b: str) -> Estimate:
+        """How many times as fast a is as b, side by side on the same frames."""
+        return Estimate.of(self._fps_samples(a) / self._fps_samples(b))
+
+    def speeds(self, baseline: str) -> pd.DataFrame:
+        rows = {
+            name: {"frames/s": self.fps(name), f"× {baseline}": self.speedup(name, baseline)}
+            for name in self.timed
+        }
+        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("tracker")
+
+    def clip(self, name: str) -> Clip:
+        return load_clip(self.dataset, name)
+
+    def runs(self, tracker: str, clip: str, protocol: str | None = None) -> list[Run]:
+        folder = self._root / "runs" / self.dataset_name / tracker / (protocol or self.protocols[0])
+        return load_runs(folder / f"{path_name(clip)}.npz")
+
+    def create(self, tracker: str) -> Tracker:
+        """A new instance with this study's settings, to look inside."""
+        return create(self.variants[tracker]["tracker"], **self.variants[tracker]["settings"])

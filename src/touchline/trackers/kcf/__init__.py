@@ -1,0 +1,1 @@
+"""KCF, and the papers' variants of it."""

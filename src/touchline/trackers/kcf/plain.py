@@ -1,0 +1,20 @@
+"""KCF (Henriques et al., 2015): one search a frame, at a fixed size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from touchline.core.boxes import Box
+from touchline.trackers.base import Tracker
+from touchline.trackers.kcf.correlation import Correlator, KcfSettings
+
+
+@dataclass
+class Kcf(KcfSettings, Tracker):
+    def start(self, frame: np.ndarray, box: Box) -> None:
+        self.core = Correlator(frame, box, self)
+
+    def follow(self, frame: np.ndarray) -> Box:
+        peak = self.core.detect(frame)
+        self.confidence = peak.value
+        return self.core.adopt(frame, peak)

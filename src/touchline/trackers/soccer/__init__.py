@@ -1,0 +1,1 @@
+"""The tracker for players in match footage."""

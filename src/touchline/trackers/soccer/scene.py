@@ -1,0 +1,101 @@
+"""Everybody followed in one shot: the players asked for, and the look-alikes near them."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import cv2
+import numpy as np
+
+from touchline.core.boxes import Box
+from touchline.footage.shots import CutDetector
+from touchline.trackers.soccer import neighbours
+from touchline.trackers.soccer.body import Body
+from touchline.trackers.soccer.camera import STILL, Camera
+from touchline.trackers.soccer.recovery import recover
+from touchline.trackers.soccer.settings import SoccerSettings
+
+EXTRAS = 3  # look-alikes for each player
+CLEAR_SIGHT = 0.7  # a player's match, below which its idea of a look-alike is not trusted
+FAINT, PATIENCE = 0.5, 15  # a look-alike that matches less, or is hidden, for so many frames is dropped
+DOUBLE = (0.12, 0.12)  # body heights; one that stays this close to a player is that player
+BODIES_A_THREAD = 4  # fewer do not repay the handover
+
+
+class Scene:
+    def __init__(self, frame: np.ndarray, settings: SoccerSettings) -> None:
+        self.settings, self.size = settings, (frame.shape[1], frame.shape[0])
+        self.camera, self.cuts = Camera(frame), CutDetector()
+        self.cuts.update(frame)
+        self.players: list[Body] = []
+        self.extras: dict[Body, int] = {}  # with the frames for which each has been faint
+
+    def add(self, frame: np.ndarray, box: Box) -> Body:
+        body = Body(frame, box, self.settings)
+        self.players.append(body)
+        for extra in [each for each in self.extras if neighbours.within(each.place, body, neighbours.APART)]:
+            del self.extras[extra]
+        return body
+
+    def advance(self, frame: np.ndarray) -> bool:
+        """Follow everybody into the next frame; False if it belongs to another shot."""
+        if self.settings.cuts and self.cuts.update(frame):
+            return False
+        camera = self.camera.update(frame) if self.settings.camera else STILL
+        bodies = [*self.players, *self.extras]
+
+        def look(body: Body) -> None:
+            body.motion.predict(camera)
+            body.look(frame, body.motion.centre)
+
+        _for_each(look, bodies)
+        ordered = neighbours.front_to_back(bodies)
+        known = ordered if self.settings.neighbours else []
+        for rank, body in enumerate(ordered):
+            body.choose(neighbours.cover(body, known[:rank], self.size))
+        if self.settings.recovery and self.settings.kit:
+            for body in self.players:
+                others = [other for other in self.players if other is not body and self.settings.neighbours]
+                recover(body, frame, others, list(self.extras))
+        _for_each(lambda body: body.settle(camera, self.size), bodies)
+        if self.settings.neighbours:
+            self._renew_extras(frame)
+        return True
+
+    def _renew_extras(self, frame: np.ndarray) -> None:
+        for extra, faint in list(self.extras.items()):
+            is_double = any(neighbours.within(extra.place, body, DOUBLE) for body in self.players)
+            self.extras[extra] = faint + 1 if is_double or extra.match < FAINT or extra.covered else 0
+            is_near = any(neighbours.within(extra.place, body, neighbours.NEAR) for body in self.players)
+            if self.extras[extra] > PATIENCE or not is_near:
+                del self.extras[extra]
+        for body in self.players:
+            has_room = len(self.extras) < EXTRAS * len(self.players)
+            known = [*self.players, *self.extras]
+            if (
+                has_room
+                and min(body.match, body.scores.colours) > CLEAR_SIGHT
+                and (box := neighbours.look_alike(body, known, self.size))
+            ):
+                self.extras[Body(frame, box, self.settings)] = 0
+
+
+def _for_each(work: Callable[[Body], None], bodies: Sequence[Body]) -> None:
+    """On as many threads as OpenCV may use. Each call touches one body only, so the order cannot matter."""
+    threads = max(min(cv2.getNumThreads(), len(bodies) // BODIES_A_THREAD), 1)
+
+    def share(first: int) -> None:
+        for body in bodies[first::threads]:
+            work(body)
+
+    helpers = [_pool(os.getpid()).submit(share, first) for first in range(1, threads)]
+    share(0)
+    for helper in helpers:
+        helper.result()
+
+
+@cache
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """One for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(thread_name_prefix="soccer")

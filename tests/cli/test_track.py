@@ -1,0 +1,300 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+import tracemalloc
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from video_samples import counting_video, encode, number_of, numbered
+
+from touchline.analysis.clock import format_time, parse_time
+from touchline.analysis.job import _group
+from touchline.analysis.overlay import colour_of
+from touchline.cli.main import main
+from touchline.core.boxes import iou
+from touchline.core.errors import InputError
+from touchline.footage.frames import open_frames
+from touchline.trackers.base import Tracker
+
+SCRIPTED = f"{__name__}:Scripted"
+
+
+@dataclass
+class Scripted(Tracker):
+    """Moves steadily, and reports the number of the frame that it saw as its confidence, in thousandths."""
+
+    step_x: float = 0.0
+    give_up_at: int = -1
+    pause: float = 0.0
+    throw_at: int = -1
+    interrupt_at: int = -1
+
+    def start(self, frame, box):
+        if number_of(frame) == self.throw_at:
+            raise RuntimeError("out of\nluck")
+        if number_of(frame) == self.interrupt_at:
+            raise KeyboardInterrupt
+        self.confidence = number_of(frame) / 1000
+
+    def follow(self, frame):
+        time.sleep(self.pause)
+        self.start(frame, self.box)
+        self.ended = number_of(frame) == self.give_up_at
+        return self.box[0] + self.step_x, *self.box[1:]
+
+
+@pytest.fixture(autouse=True)
+def clip(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return counting_video(tmp_path / "clip.mp4")
+
+
+def track(options, source="clip.mp4"):
+    return main(["track", source, "--tracker", SCRIPTED, "--out", "out.csv", *options.split()])
+
+
+def rows(path="out.csv"):
+    return np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2)
+
+
+def save_folder(images, name="frames"):
+    Path(name).mkdir()
+    for index, image in enumerate(images):
+        cv2.imwrite(f"{name}/{index}.bmp", image)
+    return name
+
+
+def test_a_real_tracker_follows_a_target(moving_target):
+    frames, truth = moving_target()
+    box = ",".join(map(str, truth[0]))
+    assert track(f"--tracker opencv-medianflow --box {box}", save_folder(frames)) == 0
+    assert (
+        Path("out.csv")
+        .read_text()
+        .startswith("frame,id,x,y,w,h,confidence\n1,1,80.00,76.00,40.00,48.00,1.000\n")
+    )
+    assert iou(rows()[:, 2:6], truth).min() > 0.7
+
+
+def test_start_and_end_select_frames_that_keep_their_numbers():
+    assert track("--box 20,20,8,8 --box -3,1,8,8 --start 0:00,6 --end 1") == 0
+    assert rows()[:, 0].tolist() == np.repeat(range(16, 26), 2).tolist()
+    assert rows()[:, 6] * 1000 == pytest.approx(rows()[:, 0] - 1)
+    assert rows()[:2, 1:3].tolist() == [[1, 20], [2, -3]]
+
+
+def test_mot_text_can_be_read_back_as_starts():
+    assert track("--box 20,20,8,8 --format mot --out mot.txt --set step-x=1") == 0
+    assert Path("mot.txt").read_text().splitlines()[1] == "2,1,21.00,20.00,8.00,8.00,0.001,-1,-1,-1"
+    assert track("--boxes mot.txt --start 0.4") == 0
+    assert rows()[0, :3].tolist() == [11, 1, 30]
+
+
+def test_ids_in_a_file_are_kept_and_may_join_later():
+    Path("boxes.csv").write_text("frame;id;name;x;y;w;h\n5;9;Son;1,5;2;8;8\n1;4;Kane;20;20;8;8\n")
+    assert track("--boxes boxes.csv --box 30,30,5,5") == 0
+    begins = {identity: rows()[rows()[:, 1] == identity][0, [0, 2]].tolist() for identity in (4, 9, 10)}
+    assert begins == {4: [1, 20], 9: [5, 1.5], 10: [1, 30]}
+
+
+@pytest.mark.parametrize(
+    ("setting", "last", "message"),
+    [
+        ("give_up_at=10", 10, "track 1 ended at frame 11 (0:00.4): the tracker lost the target"),
+        ("step_x=4", 11, "track 1 ended at frame 12 (0:00.44): the target left the picture"),
+    ],
+)
+def test_an_ended_track_is_explained_and_has_no_more_rows(capsys, setting, last, message):
+    assert track(f"--box 20,20,8,8 --set {setting}") == 0
+    assert rows()[:, 0].tolist() == list(range(1, last + 1))
+    assert message in capsys.readouterr().err
+
+
+def test_a_cut_ends_every_track_unless_ignored(capsys):
+    shots = np.random.default_rng(0).integers(0, 256, (2, 72, 128, 3), np.uint8)
+    folder = save_folder(np.repeat(shots, 6, axis=0))
+    assert track("--box 20,20,8,8 --box 40,20,8,8", folder) == 0
+    assert rows()[-1, 0] == 6
+    assert "tracks 1, 2 ended at frame 7 (0:00.24): the broadcast cut" in capsys.readouterr().err
+    assert track("--box 20,20,8,8 --ignore-cuts", folder) == 0
+    assert rows()[-1, 0] == 12
+
+
+def test_the_overlay_shows_box_and_trail():
+    folder = save_folder([np.zeros((120, 160, 3), np.uint8)] * 10)
+    assert track("--box 10,40,20,40 --set step_x=10 --video overlay.mp4", folder) == 0
+    overlay = open_frames("overlay.mp4")
+    last = cv2.cvtColor(next(overlay.read(9)), cv2.COLOR_BGR2GRAY)
+    assert overlay.count == 10
+    assert min(last[60, 100], last[80, 50]) > np.mean(colour_of(1)) / 2
+    assert last[60, 50] < 20
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("", "nothing to follow"),
+        ("--box 1,2,3", "four numbers"),
+        ("--box 1,2,0,4", "64x48"),
+        ("--box 100,2,3,4", "64x48"),
+        ("--box nan,2,3,4", "no area"),
+        ("--box 1,2,3,4 --tracker socer", "did you mean soccer"),
+        ("--box 1,2,3,4 --set stepx=1", "did you mean step_x"),
+        ("--box 1,2,3,4 --set step_x=fast", "step_x must be"),
+        ("--box 1,2,3,4 --set step_x", "KEY=VALUE"),
+        ("--box 1,2,3,4 --set step_x={[1]}", "step_x must be"),
+        ("--box 1,2,3,4 --tracker json:JSONDecoder", "needs init(frame, box) and update(frame)"),
+        ("--box 1,2,3,4 --tracker math:pi", "cannot create tracker 'math:pi'"),
+        ("--box 1,2,3,4 --tracker :Mine", "tracker ':Mine'"),
+        ("--box 1,2,3,4 --tracker fpga-kcf --set device=cpu", "device must be"),
+        ("--box 1,2,3,4 --set throw_at=0", "failed at frame 1: RuntimeError: out of luck"),
+        ("--box 1,2,3,4 --start 1:00", "clip.mp4: is 0:01.6 long"),
+        ("--box 1,2,3,4 --start 1:75", "not a time"),
+        ("--box 1,2,3,4 --start -1", "not a time"),
+        ("--box 1,2,3,4 --start 1 --end 0.5", "after the start"),
+        ("--box 1,2,3,4 --video clip.mp4", "is an input"),
+        ("--box 1,2,3,4 --video overlay.gif", "must end in .mp4"),
+        ("--box 1,2,3,4 --out clip.mp4", "takes a table"),
+        ("--box 1,2,3,4 --out .", "is a folder"),
+        ("--box 1,2,3,4 --out clip.mp4/out.csv", "clip.mp4"),
+        ("--box 1,2,3,4 --video clip.mp4/overlay.mp4", "clip.mp4"),
+        ("--boxes out.csv", "is an input"),
+        ("--boxes absent.csv", "absent.csv: No such file"),
+        ("--boxes late.csv", "frame 41, but clip.mp4 has 40"),
+        ("--boxes many.csv", "limit of 1000"),
+    ],
+)
+def test_bad_input_is_one_line_and_changes_no_file(tmp_path, capfd, options, message):
+    Path("out.csv").write_text("earlier work")
+    Path("late.csv").write_text("frame,x,y,w,h\n41,1,2,3,4\n")
+    Path("many.csv").write_text("1,2,3,4\n" * 1001)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert track(options) == 2
+    (line,) = capfd.readouterr().err.splitlines()
+    assert message in line
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("", "9.bmp: is 32 x 24"), ("--set throw_at=9", "frame 10: RuntimeError: out of luck (test_track")],
+)
+def test_a_failure_midway_keeps_its_rows_under_another_name(tmp_path, capsys, options, cause):
+    folder = save_folder([*map(numbered, range(9)), numbered(9) if options else numbered(9, 32, 24)])
+    Path("out.csv").write_text("earlier work")
+    for name in ("out.partial.csv", "out.partial1.csv"):
+        assert track(f"--box 1,2,3,4 --video overlay.mp4 {options}", folder) == 2
+        (line,) = capsys.readouterr().err.splitlines()
+        assert cause in line
+        assert line.endswith(name)
+        assert len(rows(name)) == 9
+    assert len(list(tmp_path.iterdir())) == 5
+    assert Path("out.csv").read_text() == "earlier work"
+
+
+def test_an_interrupted_rerun_keeps_the_finished_overlay():
+    assert track("--box 1,2,3,4 --video overlay.mp4") == 0
+    finished = Path("overlay.mp4").read_bytes()
+    assert track("--box 1,2,3,4 --video overlay.mp4 --set interrupt_at=5") == 130
+    assert Path("overlay.previous.mp4").read_bytes() == finished
+    assert open_frames("overlay.mp4").count == 5
+
+
+@pytest.mark.parametrize("again", [11, 12, 30])
+def test_an_ended_id_resumes_at_its_next_row(again):
+    Path("boxes.csv").write_text(f"1,7,20,20,8,8\n{again},7,30,20,8,8\n")
+    assert track("--boxes boxes.csv --set give_up_at=10 --video overlay.mp4") == 0
+    assert rows()[:, 0].tolist() == [*range(1, 11), *range(again, 41)]
+    assert rows()[-1, 1:3].tolist() == [7, 30]
+
+
+def test_dense_labels_start_an_id_once(capsys):
+    Path("boxes.csv").write_text("".join(f"{n},7,{n},20,8,8\n" for n in range(1, 41) if n not in (4, 7)))
+    assert track("--boxes boxes.csv --set give_up_at=10") == 0
+    assert rows()[:, 2].tolist() == [1] * 10
+    errors = capsys.readouterr().err
+    assert errors.count("track 7 is still live") == 1
+    assert "continue an id from the frame before: 35" in errors
+
+
+def test_rows_out_of_range_are_reported_and_keep_their_ids(capsys):
+    Path("boxes.csv").write_text("1,7,1,1,8,8\n11,2,1,1,8,8\n11,3,,,,nan\n35,8,1,1,8,8\n")
+    assert track("--boxes boxes.csv --box 1,2,3,4 --start 0.4 --end 1 --quiet") == 0
+    assert set(rows()[:, 1]) == {2, 9}
+    notes = [line.split("rows ")[1] for line in capsys.readouterr().err.splitlines()]
+    assert notes == ["before --start: id 7", "from --end on: id 8", "without a box: 1"]
+
+
+@pytest.mark.parametrize("tracker", ["general", "soccer"])
+def test_ignoring_cuts_reaches_the_trackers_own_detector(tracker):
+    assert [_group(tracker, {}, cuts).make().cuts for cuts in (True, False)] == [True, False]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_run_keeps_its_rows_and_the_earlier_file(number):
+    Path("out.csv").write_text("earlier work")
+    options = f"clip.mp4 --tracker {SCRIPTED} --set pause=0.2 --box 1,2,3,4 --out out.csv --video overlay.mp4"
+    with subprocess.Popen(
+        [sys.executable, "-m", "touchline", "track", *options.split()],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell's background jobs inherit an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and sum(path.stat().st_size for path in Path().glob("out.csv")) < 120:
+            time.sleep(0.02)
+        process.send_signal(number)
+        errors = process.communicate()[1]
+    assert 3 <= len(rows()) < 40
+    assert Path("out.previous.csv").read_text() == "earlier work"
+    if number != signal.SIGKILL:
+        assert (process.returncode, "Traceback" in errors) == (128 + number, False)
+        assert open_frames("overlay.mp4").count >= len(rows()) - 1
+
+
+def test_memory_does_not_grow_with_length():
+    def peak(count):
+        encode(f"{count}.mp4", [numbered(0)] * count)
+        tracemalloc.start()
+        track("--box 1,2,3,4 --box 5,6,7,8 --video overlay.mp4", f"{count}.mp4")
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    peak(2)  # imports
+    assert peak(1000) < peak(100) + 100_000
+
+
+def test_help_loads_no_numerical_library():
+    command = [sys.executable, "-X", "importtime", "-m", "touchline", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert all(name in result.stdout for name in ("track", "score", "fouls"))
+    loaded = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    assert not loaded & {"numpy", "cv2", "numba", "torch", "av"}
+
+
+def test_a_mistyped_option_is_one_line(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        track("--box 1,2,3,4 --fromat mot")
+    assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+def test_times_as_people_write_them():
+    times = ["83.5", "83,5 s", "1:23.5", "00:01:23,500", "90:00", "1:30:00"]
+    assert list(map(parse_time, times)) == [83.5] * 4 + [5400] * 2
+    for text in ("", "nan", "1:2:3:4", "1:60:00", "1:100", "12.30.5"):
+        with pytest.raises(InputError, match="not a time"):
+            parse_time(text)
+
+
+@given(st.floats(0, 20_000))
+def test_a_printed_time_reads_back(seconds):
+    assert parse_time(format_time(seconds)) == pytest.approx(seconds, abs=0.00051)

@@ -1,0 +1,185 @@
+import json
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from foul_samples import save
+from hypothesis import given
+from hypothesis import strategies as st
+
+from touchline.cli.main import main
+from touchline.core.errors import InputError
+from touchline.core.statistics import Estimate
+from touchline.datasets.foul_labels import Label, label_of
+from touchline.fouls.scoring.predictions import Prediction, read_predictions, read_truth, write_predictions
+from touchline.fouls.scoring.scores import LEADERBOARD, Marks, constant_answer
+
+EVERY_LABEL = {str(i): Label(i // 4, i % 4) for i in range(32)}
+labels = st.builds(Label, st.integers(0, 7), st.integers(0, 3))
+
+
+def record(kind, offence, severity):
+    return {"Action class": kind, "Offence": offence, "Severity": severity}
+
+
+def file_of(path, labels):
+    return save(path, {"Actions": {key: label.record() for key, label in labels.items()}})
+
+
+@pytest.mark.parametrize(
+    ("fields", "label"),
+    [
+        (("Dont know", "Offence", "1.0"), None),
+        (("", "Offence", "1.0"), None),
+        (("Holding", "Between", "1.0"), None),
+        (("Holding", "", "3.0"), None),
+        (("Holding", "Offence", "2.0"), None),
+        (("Holding", "Offence", "4.0"), None),
+        (("Holding", "Offence", ""), None),
+        (("Holding", "No Offence", "4.0"), (3, 0)),
+        (("Holding", "No offence", "1.0"), (3, 0)),
+        (("Dive", "", ""), (7, 1)),
+        (("Dive", "Between", "2.0"), (7, 1)),
+        (("Dive", "Offence", "3.0"), (7, 2)),
+        (("Tackling", "Offence", 5), (0, 3)),
+        (("Tackling", "Offence", 3.0), (0, 2)),
+        ((" standing  Tackling ", "OFFENCE", "1"), (1, 1)),
+        (("Pushing", "No offence", None), (4, 0)),
+        (("Pushing", "No offence", 0), (4, 0)),
+        (("Dive", "Offence", float("nan")), (7, 1)),
+        (("Dont know", "Unknown", "Unknown"), None),
+    ],
+)
+def test_the_filter_and_spellings(fields, label):
+    assert label_of(record(*fields)) == label
+
+
+@given(labels)
+def test_a_label_survives_its_record(label):
+    assert label_of(label.record()) == label
+
+
+@pytest.mark.parametrize("name", ["predictions_a.json", "predictions_b.json", "predictions_c.json"])
+def test_scores_equal_the_official_evaluators(real_data, capsys, name):
+    folder = real_data / "mvfoul" / "scoring"
+    main(["fouls", "score", str(folder / "truth.json"), str(folder / name), "--json"])
+    expected = json.loads((folder / "expected.json").read_text())[name]
+    assert json.loads(capsys.readouterr().out) == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_real_truth_scores_100_against_itself(real_data):
+    path = real_data / "mvfoul/scoring/truth.json"
+    truth = read_truth(path)
+    assert len(truth) == 251
+    assert set(Marks.of(truth, read_predictions(path, truth)).scores().values()) == {100}
+    assert constant_answer(truth).scores()["accuracy_offence_severity"] == pytest.approx(100 * 157 / 251)
+
+
+@given(labels)
+def test_any_constant_answer_scores_18_75(label):
+    answers = dict.fromkeys(EVERY_LABEL, Prediction.certain(label))
+    assert Marks.of(EVERY_LABEL, answers).scores()[LEADERBOARD] == pytest.approx(18.75)
+
+
+@given(st.lists(st.tuples(labels, labels), min_size=1, max_size=12))
+def test_scores_and_intervals_are_finite_whatever_classes_are_absent(pairs):
+    truth = {str(i): true for i, (true, _) in enumerate(pairs)}
+    marks = Marks.of(truth, {str(i): Prediction.certain(given) for i, (_, given) in enumerate(pairs)})
+    for name, draws in marks.resampled().items():
+        value, low, high = np.round(Estimate.of(draws), 6)
+        assert 0 <= low <= value <= high <= 100
+        assert value == pytest.approx(marks.scores()[name])
+
+
+def test_the_interval_has_the_binomial_width():
+    truth = {str(i): Label(0, 0) for i in range(400)}
+    marks = Marks.of(truth, {key: Prediction.certain(Label(int(key) % 2, 0)) for key in truth})
+    assert Estimate.of(marks.resampled()["accuracy_action"]) == pytest.approx((50, 45.1, 54.9), abs=0.5)
+
+
+def test_top_two_and_a_single_task():
+    truth = {"0": Label(0, 0), "1": Label(0, 1), "2": Label(0, 2), "3": Label(0, 2)}
+    scores = Marks.of(truth, dict.fromkeys(truth, Prediction({"sanction": [0.4, 0.3, 0.2, 0.1]}))).scores()
+    assert scores == pytest.approx(
+        {
+            "accuracy_offence_severity": 25,
+            "balanced_accuracy_offence_severity": 100 / 3,
+            "top2_offence_severity": 50,
+        }
+    )
+
+
+def test_missing_ids_are_wrong_and_named_and_extra_ones_ignored(tmp_path, capsys):
+    truth = file_of(tmp_path / "truth.json", {"0": Label(0, 1), "7": Label(0, 1)})
+    answers = save(tmp_path / "answers.json", {"Actions": {"0": Label(0, 1).record(), "99": "anything"}})
+    main(["fouls", "score", str(truth), str(answers)])
+    shown = capsys.readouterr()
+    assert "1 unpredicted, counted as wrong: 7" in shown.err
+    assert "left out of balanced accuracy: No offence" in shown.err
+    assert "leaderboard_value 50.00" in " ".join(shown.out.split())
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (
+            {"Actions": {"0": record("Takling", "Offence", "1.0")}},
+            "action 0: unknown Action class 'Takling'.*Tackling",
+        ),
+        ({"Actions": {"0": record("Holding", "Offence", 7)}}, "unknown Severity 7"),
+        ({"Actions": {"0": record("Holding", "Offence", "2.0")}}, "action 0 is no legal answer"),
+        ({"Actions": {"0": ["Holding"]}}, "action 0: expected an object"),
+        ({"Actions": {"action_0": {}}}, "none of its ids"),
+        ([1, 2], "expected an object"),
+    ],
+)
+def test_bad_predictions_are_refused_by_name(tmp_path, content, message):
+    with pytest.raises(InputError, match=f"answers.json.*{message}"):
+        read_predictions(save(tmp_path / "answers.json", content), ["0"])
+
+
+def test_written_predictions_read_back_and_the_submission_has_only_legal_answers(tmp_path):
+    random = np.random.default_rng(0)
+    answers = {
+        key: Prediction(
+            {"type": random.dirichlet([1] * 8).tolist(), "sanction": random.dirichlet([1] * 4).tolist()}
+        )
+        for key in EVERY_LABEL
+    }
+    write_predictions(tmp_path / "p.json", "test", answers, [])
+    assert read_predictions(tmp_path / "p.json", EVERY_LABEL) == answers
+    write_predictions(tmp_path / "solutions.zip", "challenge", answers, [])
+    with ZipFile(tmp_path / "solutions.zip") as archive:
+        submitted = json.loads(archive.read("predictions_chall.json"))["Actions"]
+    legal = [label.record() for label in EVERY_LABEL.values()]
+    assert list(submitted) == list(EVERY_LABEL)
+    assert all(answer in legal for answer in submitted.values())
+    read_back = read_predictions(tmp_path / "solutions.zip", EVERY_LABEL)
+    assert {key: prediction.answer() for key, prediction in read_back.items()} == submitted
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("p.json", r"s\.zip.p\.json: not valid JSON"), ("folder/p.json", "in no folder")]
+)
+def test_a_bad_submission_is_refused(tmp_path, name, message):
+    with ZipFile(tmp_path / "s.zip", "w") as archive:
+        archive.writestr(name, "{")
+    with pytest.raises(InputError, match=message):
+        read_predictions(tmp_path / "s.zip", ["0"])
+    with pytest.raises(InputError, match="not a readable zip"):
+        read_predictions(save(tmp_path / "s.zip", {}), ["0"])
+
+
+def test_answers_that_the_leaderboard_would_count_as_wrong_are_named(tmp_path, capsys):
+    truth = file_of(tmp_path / "truth.json", dict.fromkeys("012", Label(7, 1)))
+    records = {key: record("Dive", "Offence", severity) for key, severity in enumerate(["1.0", 1, ""])}
+    main(["fouls", "score", str(truth), str(save(tmp_path / "p.json", {"Actions": records})), "--json"])
+    shown = capsys.readouterr()
+    assert "2 normalised, which the leaderboard would not do: 1, 2" in shown.err
+    assert json.loads(shown.out)["leaderboard_value"] == 100
+
+
+def test_an_edited_answer_outranks_its_probabilities(tmp_path):
+    edited = Prediction.certain(Label(0, 0)).record() | Label(5, 3).record()
+    path = save(tmp_path / "p.json", {"Actions": {"0": edited}})
+    assert read_predictions(path, ["0"])["0"] == Prediction.certain(Label(5, 3))

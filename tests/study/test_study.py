@@ -1,0 +1,70 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import xarray as xr
+
+from touchline import InputError
+from touchline.footage.frames import open_frames
+from touchline.footage.writer import VideoWriter
+from touchline.study.jobs.scoring import score
+from touchline.study.jobs.tracking import track
+from touchline.study.plan import variants
+from touchline.study.plan.sources import resolve_datasets
+from touchline.synthetic.tracking import render_mot
+
+MADE = {"layout": "mot", "clips": ["a"], "make": {"function": "m:f"}}
+
+
+def test_a_user_s_folder_is_never_made_anew():
+    datasets = resolve_datasets({"own": MADE | {"path": "/mine"}, "part": {"same_as": "own"}}, "data/s")
+    assert [(each["path"], "make" in each, "made" in each) for each in datasets.values()] == [
+        ("/mine", False, False)
+    ] * 2
+
+
+def test_a_dataset_that_shares_footage_waits_for_it():
+    part = resolve_datasets({"part": {"same_as": "whole"}, "whole": MADE}, "data/s")["part"]
+    assert (part["path"], part["made"], "make" in part) == ("data/s/whole", "data/s/whole.made", False)
+
+
+def test_a_variant_inherits_its_parent_s_settings():
+    defined = {
+        "kcf": {"settings": {"window": 2, "cell": 2}},
+        "mine": {"tracker": "kcf", "settings": {"cell": 8}},
+    }
+    assert variants.resolve("mine", defined) == {"tracker": "kcf", "settings": {"window": 2, "cell": 8}}
+
+
+def test_a_value_out_of_range_is_refused_before_any_job(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="tracker wide: window must be from 1 to 10"):
+        variants.check("wide", {"tracker": "kcf", "settings": {"window": 25}})
+
+
+def test_a_truncated_video_is_a_named_skip(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    good, cut = tmp_path / "mot" / "TeamMates", tmp_path / "mot" / "Cut"
+    render_mot(folder=good.parent, names=[good.name], frames=105, seed=0)
+    shutil.copytree(good, cut, ignore=shutil.ignore_patterns("img1"))
+    frames = open_frames(good)
+    with VideoWriter(cut / "img1.mp4", 25, frames.size, preset="ultrafast") as writer:
+        for frame in frames.read():
+            writer.write(frame)
+    (cut / "img1.mp4").write_bytes((cut / "img1.mp4").read_bytes()[:50_000])
+    dataset = {"layout": "mot", "path": str(good.parent), "clips": [cut.name, good.name]}
+    runs = [tmp_path / f"{clip}.npz" for clip in dataset["clips"]]
+    for path in runs:
+        track(
+            dataset=dataset,
+            clip=path.stem,
+            protocol="ope",
+            variant={"tracker": "kcf", "settings": {}},
+            runs=path,
+        )
+    outputs = {"scores": tmp_path / "scores.nc", "boxes": tmp_path / "boxes"}
+    score(dataset=dataset, protocol="ope", eao_lengths=None, runs=runs, **outputs)
+    scores = xr.load_dataset(outputs["scores"])
+    (reason,) = json.loads(scores.attrs["skipped"])
+    assert reason.startswith("Cut/img1.mp4") and np.unique(scores["clip"]).tolist() == ["TeamMates"]

@@ -1,0 +1,227 @@
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+from conftest import texture
+from hypothesis import given
+from hypothesis import strategies as st
+
+import touchline
+from touchline.core.boxes import centres, iou
+from touchline.core.errors import InputError
+from touchline.trackers.parts.pose import Pose, upright
+from touchline.trackers.parts.regularised import RegularisedFilter
+
+SKIN, GROUND = texture(1, 96, 96, 16), texture(0, 320, 240, 20) // 4 + 96
+
+
+def drawn(pose, skin=SKIN, ground=GROUND):
+    x, y, w, h, angle = pose
+    cos, sin, (rows, cols) = np.cos(angle), np.sin(angle), skin.shape[:2]
+    linear = np.array([[cos, -sin], [sin, cos]]) * (w / cols, h / rows)
+    placement = np.column_stack([linear, (x - 0.5, y - 0.5) - linear @ ((cols - 1) / 2, (rows - 1) / 2)])
+    return cv2.warpAffine(
+        skin, placement, ground.shape[1::-1], ground.copy(), borderMode=cv2.BORDER_TRANSPARENT
+    )
+
+
+def track(frames, box, **settings):
+    tracker = touchline.create("general", **settings)
+    tracker.init(frames[0], box)
+    return tracker, np.array([box, *map(tracker.update, frames[1:])])
+
+
+def final_overlap(poses, frames=None, **settings):
+    _, boxes = track(frames or [drawn(pose) for pose in poses], poses[0].box, **settings)
+    return iou(boxes[-1], poses[-1].box)
+
+
+def test_follows_to_a_fraction_of_a_cell():
+    poses = [Pose(100 + 2.3 * i, 100 + 0.7 * i, 40, 48) for i in range(30)]
+    _, boxes = track([drawn(pose) for pose in poses], poses[0].box)
+    assert np.abs(centres(boxes) - np.array(poses)[:, :2]).max() < 1
+
+
+@pytest.mark.parametrize(
+    ("part", "pose_at"),
+    [
+        ("scale", lambda i: Pose(160, 120, 40 * 1.02**i, 48 * 1.02**i)),
+        ("scale", lambda i: Pose(160, 120, 80 / 1.02**i, 96 / 1.02**i)),
+        ("aspect", lambda i: Pose(160, 120, 40 * 1.015**i, 60 / 1.015**i)),
+        ("rotation", lambda i: Pose(160, 120, 30, 70, 0.055 * i)),
+    ],
+)
+def test_follows_a_change_of_shape_only_with_that_part(part, pose_at):
+    poses = [pose_at(i) for i in range(30)]
+    assert final_overlap(poses) > 0.85
+    assert final_overlap(poses, **{part: False}) < 0.65
+
+
+@pytest.mark.parametrize(
+    ("on", "off"),
+    [({"colour_channels": False}, {"colour_weight": 0}), ({"colour_weight": 0}, {"colour_channels": False})],
+)
+def test_either_use_of_colour_tells_the_target_from_a_nearer_twin(on, off):
+    red, blue = (SKIN[..., :1] // 2 + np.array(tint, np.uint8) for tint in ((30, 60, 120), (120, 60, 30)))
+    ground, poses = np.full_like(GROUND, 128), [Pose(160, 120, 30, 30), Pose(160 + 19, 120, 30, 30)]
+    frames = [
+        drawn(poses[0], red, ground),
+        drawn(poses[1], red, drawn(Pose(160 - 16, 120, 30, 30), blue, ground)),
+    ]
+    assert final_overlap(poses, frames, **on) > 0.8
+    assert final_overlap(poses, frames, **on, **off) < 0.1
+
+
+def test_the_spatial_penalty_lets_go_of_a_busy_background():
+    poses = [Pose(100 + 12 * i, 120, 30, 30) for i in range(10)]
+    frames = [cv2.cvtColor(drawn(pose, ground=texture(2, 320, 240)), cv2.COLOR_BGR2GRAY) for pose in poses]
+    assert final_overlap(poses, frames) > 0.8
+    assert final_overlap(poses, frames, spatial=False) < 0.1
+
+
+def test_the_temporal_penalty_turns_from_channels_that_vary():
+    rng = np.random.default_rng(0)
+    steady = rng.normal(0, 0.1, (32, 32, 32)).astype(np.float32)
+    fickle = np.arange(32, dtype=np.float32) // 16
+
+    def reliance(temporal):
+        model = RegularisedFilter(32, 32, (8, 8), temporal=temporal)
+        for _ in range(60):
+            model.respond(steady + fickle * rng.normal(0, 0.3, steady.shape).astype(np.float32))
+            model.learn(0.1)
+        return model.respond(steady * fickle)[16, 16] / model.respond(steady * (1 - fickle))[16, 16]
+
+    assert reliance(True) < 0.3 < 0.6 < reliance(False)
+
+
+def test_learning_an_offset_sample_equals_learning_it_centred():
+    features = np.random.default_rng(0).normal(0, 0.1, (24, 32, 32)).astype(np.float32)
+    responses = []
+    for dx, dy in ((0, 0), (3, -2)):
+        model = RegularisedFilter(24, 32, (8, 6))
+        model.respond(np.roll(features, (dy, dx), (0, 1)))
+        model.learn(1, dx, dy)
+        responses.append(model.respond(features).copy())
+    assert np.unravel_index(responses[0].argmax(), (24, 32)) == (12, 16)
+    np.testing.assert_allclose(*responses, atol=1e-4)
+
+
+def test_the_gate_keeps_an_occluder_out_of_the_model():
+    pose = Pose(160, 120, 40, 48)
+    frames = [drawn(pose)] * 10 + [
+        drawn(Pose(160, 120, 40, 48), cv2.addWeighted(SKIN, 0.2, texture(5, 96, 96, 16), 0.8, 0))
+    ] * 25
+    gated, ungated = (track(frames, pose.box, gate=gate)[0] for gate in (True, False))
+    assert gated.confidence < 0.4 and not gated.ended
+    assert ungated.confidence > 0.6
+
+
+def test_finds_a_target_that_reappears_far_away_and_does_not_end_meanwhile():
+    before, after = Pose(100, 120, 30, 36), Pose(200, 150, 30, 36)
+    frames = [drawn(before)] * 10 + [GROUND] * 15 + [drawn(after)] * 40
+    assert final_overlap([before, after], frames) > 0.8
+    assert final_overlap([before, after], frames, redetect=False) < 0.1
+
+
+@pytest.mark.parametrize(("dx", "dy"), [(2, 0), (-6, 0), (0, 15), (5, -5)])
+def test_ends_soon_after_the_target_leaves_and_not_before(dx, dy):
+    ground, start = (
+        texture(2, 320, 240, 12) // 2 + 64,
+        Pose(160 + 110 * np.sign(dx), 120 + 70 * np.sign(dy), 36, 44),
+    )
+    tracker, _ = track([drawn(start, ground=ground)], start.box)
+    pose, frames_out = start, 0
+    while not tracker.ended and frames_out < 15:
+        pose = pose._replace(x=pose.x + dx, y=pose.y + dy)
+        tracker.update(drawn(pose, ground=ground))
+        frames_out += min(pose.box_within(320, 240)[2:]) == 0
+    assert tracker.ended
+    assert pose.inside(320, 240) != pose
+
+
+def test_a_track_that_an_occluder_drags_out_of_the_picture_comes_back():
+    pose = Pose(160, 120, 30, 36)
+    lookalike = cv2.addWeighted(SKIN, 0.25, texture(5, 96, 96, 16), 0.75, 0)
+    passing = [drawn(pose._replace(x=160 + 8 * i), lookalike) for i in range(40)]
+    assert final_overlap([pose], [drawn(pose)] * 10 + passing + [drawn(pose)] * 6) > 0.8
+
+
+def test_a_target_that_dips_out_of_view_is_kept():
+    poses = [Pose(325 - 5 * abs(i), 120, 40, 48) for i in range(-15, 15)]
+    assert final_overlap(poses) > 0.8
+
+
+def test_ends_at_a_cut(moving_target):
+    frames, boxes = moving_target(12)
+    frames.append(texture(7, 320, 240, 20))
+    assert not track(frames, boxes[0], cuts=False)[0].ended
+    tracker, found = track(frames, boxes[0])
+    assert tracker.ended and tracker.confidence == 0
+    assert np.array_equal(found[-1], found[-2])
+
+
+@pytest.mark.parametrize("after", [1, 10])
+def test_black_frames_lower_the_confidence_and_do_no_harm(moving_target, after):
+    frames, boxes = moving_target(after + 2)
+    tracker, found = track([*frames[:after], *[np.zeros_like(frames[0])] * 20], boxes[0])
+    assert tracker.confidence < 0.15 and not tracker.ended
+    assert np.array_equal(found[-1], found[after - 1])
+    assert iou(tracker.update(frames[-1]), boxes[-1]) > 0.85
+    assert tracker.confidence > 0.7
+
+
+def test_a_used_tracker_repeats_a_new_one(moving_target):
+    frames, boxes = moving_target(10, growth=1.01)
+    tracker, first = track(frames, boxes[0])
+    tracker.init(frames[0], boxes[0])
+    assert np.array_equal(first[1:], list(map(tracker.update, frames[1:])))
+
+
+@pytest.mark.parametrize(("w", "h", "step"), [(8, 8, 5), (900, 700, 60), (500, 10, 2)])
+def test_follows_tiny_huge_and_thin_targets_in_1080p(w, h, step):
+    ground, poses = cv2.resize(GROUND, (1920, 1080)), [Pose(800 + step * i, 540 + i, w, h) for i in range(6)]
+    skin = cv2.resize(SKIN, (w, h), interpolation=cv2.INTER_AREA)
+    assert final_overlap(poses, [drawn(pose, skin, ground) for pose in poses]) > 0.6
+
+
+@given(
+    corner=st.tuples(st.floats(-0.9, 1), st.floats(-0.9, 1)),
+    size=st.tuples(*[st.sampled_from([0.01, 1, 3, 17.5, 200, 900])] * 2),
+    kinds=st.lists(st.sampled_from(["plain", "scene", "noise"]), min_size=6, max_size=6),
+    grey=st.booleans(),
+)
+@pytest.mark.filterwarnings("error")
+def test_any_box_on_any_frames_stays_finite(corner, size, kinds, grey):
+    pictures = {"plain": np.full_like(GROUND, 255), "scene": GROUND, "noise": texture(3, 320, 240, 1)}
+    frames = [pictures[kind][..., 0] if grey else pictures[kind] for kind in kinds]
+    x, y = (c * (side if c < 0 else limit) for c, side, limit in zip(corner, size, (319, 239), strict=True))
+    tracker, boxes = track(frames, (x, y, *size))
+    assert np.isfinite(boxes).all() and (boxes[:, 2:] > 0).all()
+    assert np.isfinite(tracker.motion.pose).all() and 0 <= tracker.confidence <= 1
+
+
+@given(angle=st.floats(-7, 7), across=st.floats(-2, 2), down=st.floats(-2, 2))
+def test_an_offset_undoes_a_shift(angle, across, down):
+    pose = Pose(10, 20, 30, 50, angle)
+    assert pose.offset_of(pose.shifted(across, down)) == pytest.approx((across, down), abs=1e-9)
+
+
+@pytest.mark.parametrize("side", [96, 32])
+def test_a_patch_shows_a_tilted_target_upright(side):
+    pose = Pose(160, 120, 90, 130, 0.6)
+    expected = cv2.resize(SKIN, (side, side), interpolation=cv2.INTER_AREA)
+    difference = cv2.absdiff(upright(drawn(pose), pose, (side, side), (side, side)), expected)
+    assert difference[2:-2, 2:-2].mean() < 2
+
+
+@pytest.mark.parametrize("setting", [{"window": 1}, {"learning_rate": 2}, {"colour_weight": -1}])
+def test_settings_out_of_range_are_refused_by_name(setting):
+    with pytest.raises(InputError, match=next(iter(setting))):
+        touchline.create("general", **setting)
+
+
+def test_needs_no_torch():
+    code = "import sys, touchline; touchline.create('general'); sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
