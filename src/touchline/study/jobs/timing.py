@@ -16,7 +16,7 @@ from touchline.core.boxes import Box
 from touchline.core.files import atomic
 from touchline.datasets.clip import DamagedClip
 from touchline.datasets.layouts import Dataset, load_clips
-from touchline.study.jobs.tracking import warmed_up
+from touchline.study.supervision import warmed_up
 from touchline.trackers.base import Group
 
 REPEAT_BELOW = 0.1  # s; a shorter run is at the mercy of one interruption, so the best of three counts

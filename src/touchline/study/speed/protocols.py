@@ -14,7 +14,7 @@ from touchline.datasets.clip import Clip
 from touchline.datasets.layouts import Dataset, load_clips
 from touchline.footage.frames import Frames
 from touchline.study.jobs.timing import use_one_thread
-from touchline.study.jobs.tracking import warmed_up
+from touchline.study.supervision import warmed_up
 from touchline.trackers.base import Group
 
 TIMED = ("ope", "tre", "sre")

@@ -18,7 +18,7 @@ from touchline.datasets.layouts import Dataset, load_clips
 from touchline.footage.frames import Frames
 from touchline.footage.prefetch import prefetch
 from touchline.study.jobs.timing import use_one_thread
-from touchline.study.jobs.tracking import warmed_up
+from touchline.study.supervision import warmed_up
 from touchline.trackers.base import Group
 
 COLUMNS = ("tracker", "clip", "height", "threads", "players", "frames", "boxes", "seconds")
