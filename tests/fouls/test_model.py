@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from video_samples import counting_video, encode, numbers
 
 from touchline.core.errors import InputError
-from touchline.datasets.mvfoul import View
+from touchline.datasets.mvfoul import CameraView
 from touchline.fouls.clips.sampling import read_view
 from touchline.fouls.model.augment import DRAWS, augment
 from touchline.fouls.model.classifier import Classifier, gather_views
@@ -29,19 +29,19 @@ def random_frames(views, settings):
 
 def test_the_default_frames_are_the_released_baselines(tmp_path):
     clip = counting_video(tmp_path / "clip.mp4", 126)
-    assert numbers(read_view(View(clip, True), Settings())) == [
+    assert numbers(read_view(CameraView(clip, True), Settings())) == [
         *(63, 65, 66, 68, 69, 71, 72, 74, 75, 77, 78, 80, 81, 83, 84, 86)
     ]
-    assert numbers(read_view(View(clip, True, 1.0), Settings(stride=2))) == list(range(9, 41, 2))
-    assert numbers(read_view(View(clip, True, 0.0), Settings(frames=4, stride=1))) == [0, 0, 0, 1]
+    assert numbers(read_view(CameraView(clip, True, 1.0), Settings(stride=2))) == list(range(9, 41, 2))
+    assert numbers(read_view(CameraView(clip, True, 0.0), Settings(frames=4, stride=1))) == [0, 0, 0, 1]
     with pytest.raises(InputError, match=r"the foul at 6 s is outside the clip of 5\.0 s"):
-        read_view(View(clip, True, 6.0), Settings())
+        read_view(CameraView(clip, True, 6.0), Settings())
 
 
 def test_full_width_keeps_the_edges_that_a_crop_loses(tmp_path):
     image = np.zeros((32, 96, 3), np.uint8)
     image[:, :16, 2] = 255
-    view = View(encode(tmp_path / "clip.mp4", [image] * 3), True, 0.04)
+    view = CameraView(encode(tmp_path / "clip.mp4", [image] * 3), True, 0.04)
     assert read_view(view, Settings(**TINY))[..., 0].max() > 200
     assert read_view(view, Settings(**TINY, full_width=False))[..., 0].max() < 30
 

@@ -20,7 +20,7 @@ from touchline.fouls.settings import Settings
 from touchline.fouls.training import loop as training
 from touchline.fouls.training.extraction import Extractor
 from touchline.fouls.training.fitting import fit
-from touchline.fouls.training.store import Entry
+from touchline.fouls.training.store import StoredAction
 from touchline.fouls.training.trainer import class_weights
 
 FROZEN = {**TINY, "epochs": 15, "batch": 4, "learning_rate": 0.02}
@@ -153,7 +153,7 @@ def test_a_batch_that_does_not_fit_runs_in_parts_with_the_same_gradients(data, t
 
 
 def test_class_weights_balance_and_stay_finite():
-    entries = [Entry("", Label(0, sanction), [0]) for sanction in (1, 1, 1, 3)]
+    entries = [StoredAction("", Label(0, sanction), [0]) for sanction in (1, 1, 1, 3)]
     assert class_weights(entries, "sanction").tolist() == pytest.approx([0, 2 / 3, 0, 2])
 
 

@@ -12,7 +12,7 @@ import touchline
 from touchline.core.boxes import iou
 from touchline.core.errors import InputError
 from touchline.fpga.board.driver import Driver
-from touchline.fpga.model.arithmetic import Fft, Gaussian, blend
+from touchline.fpga.model.arithmetic import FftModel, GaussianModel, blend
 from touchline.fpga.model.core import Model
 from touchline.fpga.model.design import Design
 from touchline.fpga.model.packets import TRAIN, header
@@ -54,7 +54,7 @@ def test_the_fft_is_numpys_within_rounding(seed, size):
     plane = np.random.default_rng(seed).integers(-(2**16), 2**16, (2, size * size))
     exact = np.fft.fft2((plane[0] + 1j * plane[1]).reshape(size, size)).ravel()[design.bin_order()]
     for halve, scale, tolerance in ((True, size**-2, 5), (False, 1, 8 * size)):
-        real, imag = Fft(design, halve)(plane)
+        real, imag = FftModel(design, halve)(plane)
         assert np.abs(real + 1j * imag - exact * scale).max() < tolerance
 
 
@@ -64,7 +64,7 @@ def test_the_kernel_is_the_exponential_within_two_codes(seed, bits):
     correlation = -np.random.default_rng(seed).integers(0, 2 ** (design.word - 1), 100)
     correlation[0], unit = 0, 2.0**design.correlation.fraction
     exact = np.expm1(design.gain * correlation / unit) / design.gain * unit
-    assert np.abs(Gaussian(design)(correlation, 0)[0] - exact).max() < 2
+    assert np.abs(GaussianModel(design)(correlation, 0)[0] - exact).max() < 2
 
 
 @given(st.integers(-(2**23), 2**23 - 1), st.integers(-(2**23), 2**23 - 1), st.integers(0, 2**15))

@@ -86,7 +86,13 @@ def test_the_saturation_case_overflows_every_unit(monkeypatch):
     model = Model(design)
     for exchange in exchanges:
         model(exchange.packet)
-    units = {"_transform", "Correlator.__call__", "Gaussian.__call__", "Solver.train", "Solver.respond"}
+    units = {
+        "_transform",
+        "SpectrumCorrelatorModel.__call__",
+        "GaussianModel.__call__",
+        "SolverModel.train",
+        "SolverModel.respond",
+    }
     assert overflowed == units
 
 

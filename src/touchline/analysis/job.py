@@ -16,9 +16,9 @@ from touchline.analysis.clock import format_time
 from touchline.analysis.failures import reported_as
 from touchline.analysis.follow import Step, follow
 from touchline.analysis.overlay import Overlay
-from touchline.analysis.spare import set_aside
 from touchline.analysis.starts import Start, plan_starts
 from touchline.analysis.table import FORMATS, format_rows, open_table
+from touchline.core.backups import set_aside
 from touchline.core.boxes import Box
 from touchline.core.errors import InputError, unknown
 from touchline.core.limits import MAX_BOXES

@@ -9,7 +9,7 @@ import numpy as np
 
 from touchline.analysis.clock import format_time
 from touchline.analysis.overlay import draw_box
-from touchline.analysis.spare import set_aside
+from touchline.core.backups import set_aside
 from touchline.core.boxes import Box, around, as_box, intersect
 from touchline.core.files import atomic
 

@@ -25,7 +25,7 @@ class Start:
     box: Box
 
 
-class Plan(NamedTuple):
+class StartPlan(NamedTuple):
     """The starts, a note on each kind of row that is not among them, and the first id not spoken for."""
 
     starts: list[Start]
@@ -33,14 +33,14 @@ class Plan(NamedTuple):
     next_id: int
 
 
-def plan_starts(path: Path | None, boxes: Iterable[Box], first: int, stop: int | None) -> Plan:
+def plan_starts(path: Path | None, boxes: Iterable[Box], first: int, stop: int | None) -> StartPlan:
     """The starts in a table, if there is one, and after them these boxes under the next free ids."""
-    starts, notes, next_id = read_starts(path, first, stop) if path else Plan([], [], 1)
+    starts, notes, next_id = read_starts(path, first, stop) if path else StartPlan([], [], 1)
     typed = [Start(identity, first, as_box(box)) for identity, box in enumerate(boxes, start=next_id)]
-    return Plan(starts + typed, notes, next_id + len(typed))
+    return StartPlan(starts + typed, notes, next_id + len(typed))
 
 
-def read_starts(path: Path, first: int, stop: int | None = None) -> Plan:
+def read_starts(path: Path, first: int, stop: int | None = None) -> StartPlan:
     """The tracks that a table begins in frames `first` up to `stop`.
 
     A row without a frame number applies to `first`. An id's rows in consecutive frames are one start.
@@ -76,7 +76,7 @@ def read_starts(path: Path, first: int, stop: int | None = None) -> Plan:
         "rows that continue an id from the frame before": len(in_range) - len(starts),
     }
     notes = [f"{path}: not used, {kind}: {which}" for kind, which in unused.items() if which]
-    return Plan(starts, notes, int(ids.max()) + 1)
+    return StartPlan(starts, notes, int(ids.max()) + 1)
 
 
 def _listed(ids: np.ndarray) -> str:

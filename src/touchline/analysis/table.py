@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from touchline.analysis.follow import Step
-from touchline.analysis.spare import set_aside
+from touchline.core.backups import set_aside
 from touchline.core.errors import InputError
 
 

@@ -14,8 +14,8 @@ from touchline.trackers.base import Group
 DECIMALS = 3  # of a stored box, so that the text files score exactly as the arrays do
 
 
-class Lane:
-    """One run in progress. It is tracking while it has an id in its group."""
+class RunRecorder:
+    """Fills in one run, frame by frame. It is tracking while it has an id in its group."""
 
     def __init__(self, start: Start, group: Group) -> None:
         self.start, self.group, self.target = start, group, start.target
@@ -63,25 +63,25 @@ def run_all(
     """`frames` covers `frame_span(starts)`. Only one of them is held at a time."""
     common = make_group()
     is_shared = protocol.joint or common.independent
-    lanes = [Lane(start, common if is_shared else make_group()) for start in starts]
-    crews = [lanes] if is_shared else [[lane] for lane in lanes]
+    recorders = [RunRecorder(start, common if is_shared else make_group()) for start in starts]
+    by_group = [recorders] if is_shared else [[recorder] for recorder in recorders]
     for index, frame in zip(range(*frame_span(starts)), frames, strict=True):
-        for crew in crews:
-            boxes = _update(crew, frame)
-            for lane in crew:
-                lane.step(index, frame, boxes, protocol.resets)
-    for lane in lanes:
-        lane.run.boxes.round(DECIMALS, out=lane.run.boxes)
-    return [lane.run for lane in lanes]
+        for members in by_group:
+            boxes = _update_group(members, frame)
+            for recorder in members:
+                recorder.step(index, frame, boxes, protocol.resets)
+    for recorder in recorders:
+        recorder.run.boxes.round(DECIMALS, out=recorder.run.boxes)
+    return [recorder.run for recorder in recorders]
 
 
-def _update(crew: list[Lane], frame: np.ndarray) -> dict[int, Box]:
-    active = [lane for lane in crew if lane.identity is not None]
+def _update_group(members: list[RunRecorder], frame: np.ndarray) -> dict[int, Box]:
+    active = [recorder for recorder in members if recorder.identity is not None]
     if not active:
         return {}
     began = perf_counter()
     boxes = active[0].group.update(frame)
     share = (perf_counter() - began) / len(active)
-    for lane in active:
-        lane.run.seconds += share
+    for recorder in active:
+        recorder.run.seconds += share
     return boxes

@@ -15,7 +15,7 @@ from touchline.analysis.clock import parse_time
 from touchline.core.errors import InputError
 
 if TYPE_CHECKING:
-    from touchline.datasets.mvfoul import View
+    from touchline.datasets.mvfoul import CameraView
     from touchline.fouls.model.predictor import Predictor
     from touchline.fouls.scoring.predictions import Prediction
 
@@ -117,10 +117,10 @@ def train(args: argparse.Namespace) -> None:
 
 
 def predict(args: argparse.Namespace) -> None:
-    from touchline.datasets.mvfoul import MAX_VIEWS, View, read_views
+    from touchline.datasets.mvfoul import MAX_VIEWS, CameraView, read_views
 
     first, *others = args.clips
-    views = [View(clip, live=index == 0) for index, clip in enumerate(args.clips)]
+    views = [CameraView(clip, live=index == 0) for index, clip in enumerate(args.clips)]
     if first.is_dir() and not others and not (views := list(read_views(first))):
         _predict_folder(args)
         return
@@ -178,7 +178,7 @@ def _require_torch() -> None:
         raise InputError("the classifier needs PyTorch: install Touchline with its `deep` extra")
 
 
-def _describe(prediction: "Prediction", views: list["View"]) -> Iterable[str]:
+def _describe(prediction: "Prediction", views: list["CameraView"]) -> Iterable[str]:
     from touchline.datasets.foul_labels import CLASSES
 
     for task, chances in prediction.probabilities.items():

@@ -24,7 +24,7 @@ SPLIT_NAMES = {
 
 
 @dataclass(frozen=True)
-class View:
+class CameraView:
     path: Path
     live: bool
     foul_seconds: float = FOUL_SECONDS
@@ -35,7 +35,7 @@ class Action:
     """`label` is None for an action that is unlabelled or that the benchmark leaves out."""
 
     id: str
-    views: tuple[View, ...]
+    views: tuple[CameraView, ...]
     label: Label | None
 
 
@@ -95,7 +95,7 @@ def find_split(root: Path, split: str) -> Path | None:
     return min((folder for folder in root.glob("*/") if folder.name.lower() in names), default=None)
 
 
-def read_views(folder: Path, clips: Any = None) -> tuple[View, ...]:
+def read_views(folder: Path, clips: Any = None) -> tuple[CameraView, ...]:
     """The views of an action's folder: those of its "Clips" list, or else those on disk."""
     if clips is None:
         numbers = sorted({_number(path) for path in folder.glob("clip_*.mp4")} - {-1})
@@ -105,7 +105,7 @@ def read_views(folder: Path, clips: Any = None) -> tuple[View, ...]:
         numbers = [place if number < 0 else number for place, number in enumerate(listed)]
     else:
         raise InputError(f'{folder.parent / ANNOTATIONS}: "Clips" of {folder.name} must be a list of objects')
-    return tuple(View(folder / f"clip_{number}.mp4", live=number == 0) for number in numbers)
+    return tuple(CameraView(folder / f"clip_{number}.mp4", live=number == 0) for number in numbers)
 
 
 def _number(path: Path) -> int:

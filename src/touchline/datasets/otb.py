@@ -20,7 +20,7 @@ MARKER = "groundtruth_rect*.txt"
 FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False, "": False}
 
 
-class Entry(NamedTuple):
+class TargetFacts(NamedTuple):
     """Facts about one of OTB-2015's targets (Wu, Lim and Yang, 2015)."""
 
     images: range  # the numbers of its labelled images
@@ -33,10 +33,10 @@ class Entry(NamedTuple):
 
 
 @cache
-def table() -> dict[str, Entry]:
+def table() -> dict[str, TargetFacts]:
     """All 100 targets by name."""
     return {
-        row["name"]: Entry(
+        row["name"]: TargetFacts(
             range(int(row["first_frame"]), int(row["last_frame"]) + 1),
             int(row["skipped"]),
             (int(row["width"]), int(row["height"])),
@@ -84,7 +84,7 @@ def read_target(path: Path, name: str, root: Path) -> Target:
     )
 
 
-def _entry(name: str, rows: int, first_box: np.ndarray) -> Entry | None:
+def _entry(name: str, rows: int, first_box: np.ndarray) -> TargetFacts | None:
     """The table's entry, unless these labels merely share its name."""
     entry = table().get(name)
     return entry if entry and rows == len(entry.images) and tuple(first_box[2:]) == entry.size else None

@@ -13,7 +13,7 @@ from touchline.fpga.model.core import Model
 from touchline.fpga.model.design import Design
 from touchline.fpga.model.packets import Device
 from touchline.trackers.base import Tracker
-from touchline.trackers.kcf.correlation import Correlator, Filter, KcfSettings
+from touchline.trackers.kcf.correlation import Filter, KcfSettings, WindowedFilter
 from touchline.trackers.parts.gaussian import GaussianFilter
 from touchline.trackers.parts.hog import FEATURES
 
@@ -24,7 +24,7 @@ OWNERS: dict[int, int] = {}  # the id of each board in use -> that of the tracke
 class FpgaKcf(KcfSettings, Tracker):
     arithmetic: Literal["fixed", "float32"] = "fixed"
     bits: int = 16  # of the core's inputs; its inner words are 8 longer
-    step: int = 2  # which core: 1 leaves the FFTs and the kernel to the host
+    step: int = 2  # 1: the products core, which leaves FFTs and kernel to the host; 2: the filter core
     cells: int = 32  # a side
     device: Device | None = None  # a board that holds `design`; by default, the bit-exact model
 
@@ -42,7 +42,7 @@ class FpgaKcf(KcfSettings, Tracker):
         if self.device:
             OWNERS[id(self.device)] = id(self)
         make_filter = GaussianFilter if self.arithmetic == "float32" else self._driver
-        self.core = Correlator(frame, box, self, cells=self.cells, make_filter=make_filter)
+        self.core = WindowedFilter(frame, box, self, cells=self.cells, make_filter=make_filter)
 
     def follow(self, frame: np.ndarray) -> Box:
         if self.device and OWNERS[id(self.device)] != id(self):

@@ -17,9 +17,9 @@ from touchline.trackers.player_aware.channel_selection import (
     summed_weights,
 )
 from touchline.trackers.player_aware.distractors import ColourModel, colour_window
+from touchline.trackers.player_aware.grid import FrameGrid
 from touchline.trackers.player_aware.settings import PlayerSettings
 from touchline.trackers.player_aware.siamese import Siamese
-from touchline.trackers.player_aware.view import View
 
 GRASS, RED, BLUE = (40, 140, 60), (30, 30, 220), (220, 60, 30)
 BOX = (100.0, 80.0, 20.0, 48.0)
@@ -102,7 +102,7 @@ def test_channel_selection_follows_the_target_and_not_the_ground_it_stood_on(sel
         layer = np.zeros((12, 12, 2), np.float32)
         layer[4:7, column - 1 : column + 2, 0] = 1
         layer[..., 1], layer[4:7, 1:4, 1] = 2, 0
-        return View(np.tile(layer, 2), 0, 0, 1)
+        return FrameGrid(np.tile(layer, 2), 0, 0, 1)
 
     model = Siamese(features(2), (1, 4, 3, 3), PlayerSettings(select_channels=select))
     xs = np.arange(12) + 0.5
@@ -111,7 +111,7 @@ def test_channel_selection_follows_the_target_and_not_the_ground_it_stood_on(sel
 
 
 def test_responses_equal_correlation_with_resized_features():
-    features = View(np.random.default_rng(1).random((12, 12, 8), np.float32), 0, 0, 0.125)
+    features = FrameGrid(np.random.default_rng(1).random((12, 12, 8), np.float32), 0, 0, 0.125)
     model = Siamese(features, (32, 24, 24, 48), PlayerSettings(select_channels=False))
     selected = model.select(features)
     xs, ys = np.array([44.0, 52.0]), np.array([48.0])

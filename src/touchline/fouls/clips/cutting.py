@@ -22,7 +22,7 @@ from touchline.fouls.clips.sampling import frames_at
 FRAME_MS = 1000 // CLIP_FPS
 
 
-class _Source(threading.local):
+class _OpenHalf(threading.local):
     """A half whose video each thread opens once."""
 
     def __init__(self, half: Half) -> None:
@@ -31,10 +31,10 @@ class _Source(threading.local):
 
 
 @dataclass(frozen=True)
-class _Job:
+class _FoulToCut:
     game: Game
     foul: Foul
-    halves: dict[int, _Source]
+    halves: dict[int, _OpenHalf]
     folder: Path
 
 
@@ -100,7 +100,7 @@ def _cut_game(
 ) -> tuple[dict[str, Any], list[str]]:
     """Each action's record, by the name of its folder in `out`, and what was skipped."""
     wanted = sorted({1, 2} | {foul.half for foul in game.fouls})
-    halves = {number: _Source(half) for number in wanted if (half := find_half(folder, number, resolution))}
+    halves = {number: _OpenHalf(half) for number in wanted if (half := find_half(folder, number, resolution))}
     if not halves:
         raise InputError(f"{folder}: no match video such as 1_{resolution or '224p'}.mkv")
     notes = [
@@ -109,7 +109,7 @@ def _cut_game(
         if number not in halves and (count := sum(foul.half == number for foul in game.fouls))
     ]
     out.mkdir()
-    jobs = [_Job(game, f, halves, out / str(i)) for i, f in enumerate(game.fouls) if f.half in halves]
+    jobs = [_FoulToCut(game, f, halves, out / str(i)) for i, f in enumerate(game.fouls) if f.half in halves]
     records = {}
     # Fouls have one to four clips, so all are queued at once and no thread waits for a longer one.
     with ThreadPoolExecutor(threads) as pool:
@@ -125,7 +125,7 @@ def _cut_game(
     return records, notes
 
 
-def _cut_action(job: _Job, replays: bool) -> tuple[dict[str, Any] | None, list[str]]:
+def _cut_action(job: _FoulToCut, replays: bool) -> tuple[dict[str, Any] | None, list[str]]:
     foul, half = job.foul, job.halves[job.foul.half]
     padding = _cut_clip(half, foul.position_ms, job.folder / "clip_0.mp4")
     if padding is None:
@@ -168,7 +168,7 @@ def _clip_record(
 
 
 def _cut_clip(
-    half: _Source, position_ms: int, path: Path, shot: Shot | None = None
+    half: _OpenHalf, position_ms: int, path: Path, shot: Shot | None = None
 ) -> tuple[int, int] | None:
     """Write five seconds with `position_ms` at the third, holding the edge frames of the video or `shot`.
 

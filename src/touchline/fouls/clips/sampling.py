@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from touchline.core.errors import InputError
-from touchline.datasets.mvfoul import CLIP_FPS, View
+from touchline.datasets.mvfoul import CLIP_FPS, CameraView
 from touchline.footage.images import TIME_TOLERANCE
 from touchline.footage.video import VideoFrames
 from touchline.fouls.settings import Settings
@@ -36,7 +36,7 @@ def sample_times(foul_seconds: float, settings: Settings) -> list[float]:
     return [foul_seconds + math.floor(offset + 0.5) / CLIP_FPS for offset in offsets]
 
 
-def read_view(view: View, settings: Settings) -> np.ndarray:
+def read_view(view: CameraView, settings: Settings) -> np.ndarray:
     """The encoder's input for one view: uint8 RGB, [time, height, width, 3]."""
     if not view.path.is_file():
         raise InputError(f"{view.path}: no such file")

@@ -20,7 +20,7 @@ METADATA_KEY = "touchline-fouls"
 
 
 @dataclass
-class Card:
+class ModelCard:
     """What a model is and where it came from."""
 
     settings: Settings
@@ -71,15 +71,15 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
         ) from error
 
 
-def save_model(path: Path, weights: dict[str, Tensor], card: Card) -> None:
+def save_model(path: Path, weights: dict[str, Tensor], card: ModelCard) -> None:
     write_tensors(path, weights, asdict(card))
 
 
-def load_model(path: Path, from_frames: bool = True) -> tuple[Classifier, Card]:
+def load_model(path: Path, from_frames: bool = True) -> tuple[Classifier, ModelCard]:
     """A model ready to predict. Without `from_frames`, a frozen encoder's model takes features."""
     weights, metadata = read_tensors(path)
     try:
-        card = Card(**{**metadata, "settings": Settings.parse(metadata["settings"])})
+        card = ModelCard(**{**metadata, "settings": Settings.parse(metadata["settings"])})
         if weights["centre"].shape != (card.feature_size,):
             raise ValueError("its feature size does not match its weights")
     except (KeyError, TypeError, ValueError) as error:

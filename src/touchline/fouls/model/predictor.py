@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from touchline.core.errors import InputError
 from touchline.core.parallel import ahead
-from touchline.datasets.mvfoul import Split, View
+from touchline.datasets.mvfoul import CameraView, Split
 from touchline.fouls.clips.sampling import read_view
 from touchline.fouls.model.checkpoint import load_model
 from touchline.fouls.model.classifier import gather_views
@@ -27,7 +27,7 @@ class Predictor:
         self.heads.to(self.device.where)
         self.encoder, self.heads.encoder = self.heads.encoder, nn.Identity()
 
-    def __call__(self, views: Sequence[View]) -> Prediction:
+    def __call__(self, views: Sequence[CameraView]) -> Prediction:
         """Classify one action. A view of a kind that the model was not trained on gets weight 0."""
         used = [view for view in views if self._uses(view)]
         if not used:
@@ -38,7 +38,7 @@ class Predictor:
     def predict_split(self, split: Split) -> tuple[dict[str, Prediction], list[str]]:
         """Classify every action from the views that can be read; also returns why others could not."""
 
-        def attempt(view: View) -> Tensor | InputError:
+        def attempt(view: CameraView) -> Tensor | InputError:
             try:
                 return self._encode(view)
             except InputError as error:
@@ -61,15 +61,15 @@ class Predictor:
             )
         return predictions, skipped
 
-    def _uses(self, view: View) -> bool:
+    def _uses(self, view: CameraView) -> bool:
         return self.settings.views in ("all", "live" if view.live else "replays")
 
-    def _encode(self, view: View) -> Tensor:
+    def _encode(self, view: CameraView) -> Tensor:
         frames = torch.from_numpy(read_view(view, self.settings)[None])
         with self.device.inference():
             return self.encoder(self.device.send(frames))[0].float().cpu()
 
-    def _pool(self, views: Sequence[View], features: dict[View, Tensor]) -> Prediction:
+    def _pool(self, views: Sequence[CameraView], features: dict[CameraView, Tensor]) -> Prediction:
         used = [view for view in views if view in features]
         inputs = torch.stack([features[view] for view in used])
         batch = gather_views(inputs, [view.live for view in used], [len(used)], self.device)

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from touchline.core.errors import InputError
 from touchline.core.files import atomic, read_json, write_json
 from touchline.core.parallel import ahead
-from touchline.datasets.mvfoul import Split, View
+from touchline.datasets.mvfoul import CameraView, Split
 from touchline.fouls.clips.sampling import read_view
 from touchline.fouls.model.augment import DRAWS
 from touchline.fouls.model.device import Device, repeatable
@@ -55,7 +55,7 @@ class Extractor:
 
         size = GPU_BATCH if self.device.is_gpu else 1
         starts = range(0, len(views), size)
-        rows: dict[View, int] = {}
+        rows: dict[CameraView, int] = {}
         live: list[bool] = []
         skipped, last, values_digest = list(split.skipped), None, hashlib.sha256()
         with atomic(folder) as temporary, repeatable(threads=1):
@@ -93,7 +93,7 @@ class Extractor:
             write_json(temporary / INDEX, index)
         return Store(folder)
 
-    def _extract(self, views: Sequence[View], first: int, copies: int) -> list[np.ndarray | InputError]:
+    def _extract(self, views: Sequence[CameraView], first: int, copies: int) -> list[np.ndarray | InputError]:
         results: list[np.ndarray | InputError] = []
         for view in views:
             try:

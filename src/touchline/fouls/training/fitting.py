@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from touchline.core.errors import InputError
 from touchline.datasets.mvfoul import ANNOTATIONS, Split, read_split
-from touchline.fouls.model.checkpoint import Card
+from touchline.fouls.model.checkpoint import ModelCard
 from touchline.fouls.settings import Settings
 from touchline.fouls.training.extraction import Extractor
 from touchline.fouls.training.loop import train
 
 
 class Fitted(NamedTuple):
-    card: Card
+    card: ModelCard
     skipped: list[str]
 
 

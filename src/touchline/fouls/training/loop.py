@@ -6,7 +6,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from touchline.core.parallel import ahead
-from touchline.fouls.model.checkpoint import Card, save_model
+from touchline.fouls.model.checkpoint import ModelCard, save_model
 from touchline.fouls.model.classifier import Classifier
 from touchline.fouls.model.device import Device, repeatable
 from touchline.fouls.scoring.predictions import Prediction
@@ -21,14 +21,14 @@ SAVE_SECONDS = 20.0  # the least time between saves of an unfinished run
 
 def train(
     training: Store, validation: Store, settings: Settings, out: Path, keep_state: bool = False
-) -> Card:
+) -> ModelCard:
     """Write to `out` the epoch that does best on `validation`. A killed run continues where it stopped.
 
     With `keep_state`, so does a finished one, at no cost, until the caller deletes `state_path(out)`.
     """
     with repeatable(settings.threads):
         trainer = Trainer(training, settings)
-        card = Card(
+        card = ModelCard(
             settings,
             feature_size=len(trainer.model.centre),
             encoder_digest=training.index["encoder_digest"],

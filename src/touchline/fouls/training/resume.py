@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from touchline.fouls.model.checkpoint import Card, read_tensors, write_tensors
+from touchline.fouls.model.checkpoint import ModelCard, read_tensors, write_tensors
 from touchline.fouls.training.store import Store
 
 
@@ -16,7 +16,7 @@ def state_path(model: Path) -> Path:
     return model.with_name(f"{model.name}.resume")
 
 
-def run_key(card: Card, *stores: Store) -> str:
+def run_key(card: ModelCard, *stores: Store) -> str:
     """A run continues only with the same settings, data and code."""
     digest = hashlib.sha256(json.dumps([asdict(card.settings), [s.index for s in stores]]).encode())
     for source in sorted(Path(__file__).parents[1].rglob("*.py")):
@@ -27,7 +27,9 @@ def run_key(card: Card, *stores: Store) -> str:
 class Progress:
     """`best` holds the weights of the epoch that `card` names, and `card` the history so far."""
 
-    def __init__(self, path: Path, key: str, model: nn.Module, optimiser: torch.optim.Optimizer, card: Card):
+    def __init__(
+        self, path: Path, key: str, model: nn.Module, optimiser: torch.optim.Optimizer, card: ModelCard
+    ):
         self.path, self.key, self.model, self.optimiser, self.card = path, key, model, optimiser, card
         self.best: dict[str, Tensor] = {}
 

@@ -17,7 +17,7 @@ INDEX = "index.json"
 VALUES = "values.bin"
 
 
-class Entry(NamedTuple):
+class StoredAction(NamedTuple):
     id: str
     label: Label | None
     rows: Sequence[int]
@@ -31,9 +31,11 @@ class Store:
         self.index = index = read_json(folder / INDEX)
         self.values = np.memmap(folder / VALUES, index["dtype"], "r", shape=tuple(index["shape"]))
         self.live = np.array(index["live"], bool)
-        self.entries = [Entry(key, label and Label(*label), rows) for key, label, rows in index["actions"]]
+        self.entries = [
+            StoredAction(key, label and Label(*label), rows) for key, label, rows in index["actions"]
+        ]
 
-    def select(self, views: str, labelled: bool = False) -> list[Entry]:
+    def select(self, views: str, labelled: bool = False) -> list[StoredAction]:
         """The actions that have any of the wanted views, with those views alone."""
         wanted = {"all": np.ones_like(self.live), "live": self.live, "replays": ~self.live}[views]
         entries = [entry._replace(rows=[row for row in entry.rows if wanted[row]]) for entry in self.entries]
@@ -43,7 +45,7 @@ class Store:
             raise InputError(f"the split {self.index['name']} has no {kind} with views={views}")
         return entries
 
-    def batch(self, entries: Sequence[Entry], device: Device, copy: int = 0) -> Views:
+    def batch(self, entries: Sequence[StoredAction], device: Device, copy: int = 0) -> Views:
         rows = [row for entry in entries for row in entry.rows]
         inputs = torch.from_numpy(self.values[rows, copy])
         return gather_views(inputs, self.live[rows].tolist(), [len(e.rows) for e in entries], device)

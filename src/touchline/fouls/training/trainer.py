@@ -15,7 +15,7 @@ from touchline.fouls.model.classifier import Classifier, Views
 from touchline.fouls.model.device import Device
 from touchline.fouls.model.encoders import make_encoder
 from touchline.fouls.settings import Settings
-from touchline.fouls.training.store import Entry, Store
+from touchline.fouls.training.store import Store, StoredAction
 
 WARM_UP = 0.05  # share of the steps
 COMPILE_STEPS = 2000  # from here on, compiling should repay its minutes
@@ -95,7 +95,7 @@ class Trainer:
             raise InputError(f"training diverged in epoch {epoch + 1}; lower the learning rates")
         return float(total) / self.steps_per_epoch
 
-    def _load(self, entries: Sequence[Entry], copy: int) -> Part:
+    def _load(self, entries: Sequence[StoredAction], copy: int) -> Part:
         labels = self.device.send(torch.tensor([entry.label for entry in entries]))
         return self.store.batch(entries, self.device, copy), labels
 
@@ -140,7 +140,7 @@ class Trainer:
         return loss.detach()
 
 
-def class_weights(entries: Sequence[Entry], task: str) -> Tensor:
+def class_weights(entries: Sequence[StoredAction], task: str) -> Tensor:
     """Inverse class frequencies that average 1 over the actions; 0 for a class that has none."""
     counts = torch.bincount(
         torch.tensor([getattr(e.label, task) for e in entries]), minlength=len(CLASSES[task])

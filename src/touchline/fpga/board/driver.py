@@ -40,7 +40,7 @@ class Driver:
         return self._send(command | KERNEL, self._kernel(sums), design.kernel_input)
 
     def _kernel(self, reply: np.ndarray) -> np.ndarray:
-        """What step 1 leaves to the host: from summed products to the spectrum of (kernel - 1) / gain."""
+        """What the products core leaves to the host: from its sums to the spectrum of (kernel - 1) / gain."""
         values, gain = self.design.correlation.decode(reply), self.design.gain
         correlation, gap = self._inverse(values[:-1]), values[-1, 1]
         distance = np.maximum(gap + correlation[0, 0] - correlation, 0)

@@ -23,7 +23,7 @@ def blend(old: np.ndarray, new: np.ndarray, rate: int) -> None:
     old += rounded((new - old) * rate, RATE_BITS)
 
 
-class Fft:
+class FftModel:
     """A 2-D radix-2 transform by decimation in frequency, rounded and saturated once a stage."""
 
     def __init__(self, design: Design, halve: bool) -> None:
@@ -60,7 +60,7 @@ def _transform(real: np.ndarray, imag: np.ndarray, twiddles: np.ndarray, fractio
             span //= 2
 
 
-class Correlator:
+class SpectrumCorrelatorModel:
     """Holds the template's spectra, and sums their conjugate products with a window's."""
 
     def __init__(self, design: Design) -> None:
@@ -95,7 +95,7 @@ def _products(window: np.ndarray, template: np.ndarray, shift: int) -> tuple[np.
     return sums, gap
 
 
-class Gaussian:
+class GaussianModel:
     """From a correlation to (kernel - 1) / gain, by a table with linear interpolation."""
 
     def __init__(self, design: Design) -> None:
@@ -110,7 +110,7 @@ class Gaussian:
         return np.stack([-values, np.zeros_like(values)])
 
 
-class Solver:
+class SolverModel:
     """Holds the filter alpha = label / (kernel + ridge), which is real."""
 
     def __init__(self, design: Design) -> None:

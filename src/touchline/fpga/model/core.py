@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from touchline.fpga.model.arithmetic import Correlator, Fft, Gaussian, Solver
+from touchline.fpga.model.arithmetic import FftModel, GaussianModel, SolverModel, SpectrumCorrelatorModel
 from touchline.fpga.model.design import LANE_BITS, RATE_BITS, Design
 from touchline.fpga.model.packets import (
     RATE_POSITION,
@@ -19,8 +19,12 @@ class Model:
 
     def __init__(self, design: Design) -> None:
         self.design, self.order = design, design.bin_order()
-        self.correlator, self.gaussian, self.solver = Correlator(design), Gaussian(design), Solver(design)
-        self.mean_fft, self.sum_fft = Fft(design, halve=True), Fft(design, halve=False)
+        self.correlator, self.gaussian, self.solver = (
+            SpectrumCorrelatorModel(design),
+            GaussianModel(design),
+            SolverModel(design),
+        )
+        self.mean_fft, self.sum_fft = FftModel(design, halve=True), FftModel(design, halve=False)
 
     def __call__(self, packet: np.ndarray) -> np.ndarray:
         header = int(packet[0])

@@ -41,7 +41,7 @@ class Format(NamedTuple):
 class Design:
     """One core. Spectra are means over the cells, so no format depends on the size."""
 
-    step: int = 2  # 1: the paper's products, division and update; 2: also the FFTs and the Gaussian kernel
+    step: int = 2  # 1: the products core, as in the paper; 2: the filter core, with FFTs and kernel too
     size: int = 32  # cells a side
     channels: int = 31
     bits: int = 16  # of an input
@@ -79,7 +79,7 @@ class Design:
 
     @property
     def plane_input(self) -> Format:
-        """Features for step 2, their spectra for step 1."""
+        """Features for the filter core, their spectra for the products core."""
         return Format(self.bits, 0 if self.step == 2 else -2)
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 from touchline.fpga.model.design import RATE_BITS, Design
 
 TRAIN = 1  # header bit: learn from the payload
-KERNEL = 2  # header bit, step 1 only: the payload is the kernel's spectrum
+KERNEL = 2  # header bit, products core only: the payload is the kernel's spectrum
 RATE_POSITION = 16  # the header's upper half is the learning rate
 WRONG_LENGTH = 1  # status bit in a reply's last beat
 REPLY_LANE_BITS = 32
@@ -29,5 +29,5 @@ def payload_length(design: Design, command: int) -> int:
 
 
 def reply_lanes(design: Design) -> int:
-    """Step 1 returns complex spectra; step 2 returns the real response."""
+    """The products core returns complex spectra; the filter core returns the real response."""
     return 2 if design.step == 1 else 1

@@ -4,14 +4,14 @@ from amaranth.hdl import ClockDomain, Elaboratable, Module, Mux, Signal
 
 from touchline.fpga.model.design import LANE_BITS, Design
 from touchline.fpga.model.packets import REPLY_LANE_BITS, reply_lanes
-from touchline.fpga.rtl.correlator import Correlator
+from touchline.fpga.rtl.correlator import SpectrumCorrelator
 from touchline.fpga.rtl.fft import Fft
 from touchline.fpga.rtl.gaussian import Gaussian
 from touchline.fpga.rtl.ports import Axis, Buffer, Receiver, Sender
 from touchline.fpga.rtl.solver import Solver
 from touchline.fpga.rtl.words import drive_one, later, new_flow
 
-# Step 2 sends a packet's data through its one FFT up to four times, each ending in another unit.
+# The filter core sends a packet's data through its one FFT up to four times, each ending in another unit.
 CORRELATE, KERNEL, FILTER, RESPOND = range(4)
 
 
@@ -41,7 +41,9 @@ class Core(Elaboratable):
 
     def _products(self, m: Module, receiver: Receiver, buffer: Buffer, sender: Sender) -> None:
         design, train, rate, has_kernel = self.design, receiver.train, receiver.rate, receiver.has_kernel
-        m.submodules.correlator = correlator = Correlator(design, receiver.out.when(~has_kernel), train, rate)
+        m.submodules.correlator = correlator = SpectrumCorrelator(
+            design, receiver.out.when(~has_kernel), train, rate
+        )
         m.submodules.solver = solver = Solver(design, receiver.out.when(has_kernel), train, rate)
         drive_one(m, buffer.source, has_kernel, [correlator.out, solver.out])
         m.d.comb += [
@@ -55,7 +57,7 @@ class Core(Elaboratable):
         phase, source = Signal(range(RESPOND + 1)), new_flow(design.word)
         drive_one(m, source, phase, [receiver.out, buffer.out])
         m.submodules.fft = fft = Fft(design, source, halve=later(m, (phase == CORRELATE) | (phase == FILTER)))
-        m.submodules.correlator = correlator = Correlator(
+        m.submodules.correlator = correlator = SpectrumCorrelator(
             design, fft.out.when(phase == CORRELATE), train, rate
         )
         m.submodules.gaussian = gaussian = Gaussian(design, fft.out.when(phase == KERNEL), correlator.gap)

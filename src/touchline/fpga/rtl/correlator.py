@@ -20,7 +20,7 @@ from touchline.fpga.rtl.words import (
 )
 
 
-class Correlator(Elaboratable):
+class SpectrumCorrelator(Elaboratable):
     """Takes a window's spectra, plane after plane; emits Σ window × conj(template) during the last.
 
     `gap`, which is Σ |window - template|² / 2, is ready with the last sample. Training correlates the

@@ -85,7 +85,7 @@ class Receiver(Elaboratable):
 
 
 class Buffer(Elaboratable):
-    """Stores a plane, undoing the FFT's bin order in step 2. `replay` emits it, whenever `ready`."""
+    """Stores a plane, in natural order after the filter core's FFT. `replay` emits it, whenever `ready`."""
 
     def __init__(self, design: Design) -> None:
         self.design, self.source = design, new_flow(design.word)

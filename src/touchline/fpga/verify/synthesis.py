@@ -55,9 +55,7 @@ def synthesise(design: Design) -> dict[str, float]:
 
 
 def build(*, cells: int, bits: int, verilog: list[Path], usage: Path) -> None:
-    """The job: export and synthesise the cores of steps 1 and 2. One job does both, since the first
-    call of Yosys compiles it.
-    """
+    """Export and synthesise both cores. One job does both, since the first call of Yosys compiles it."""
     designs = [Design(step, cells, bits=bits) for step in (1, 2)]
     for design, path in zip(designs, verilog, strict=True):
         write_verilog(design, path)

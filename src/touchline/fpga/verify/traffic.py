@@ -95,7 +95,7 @@ def _resets(design: Design, random: np.random.Generator) -> list[Exchange]:
     for command in (header(TRAIN, 1), header(0)):
         for kind in _kinds(design):
             first, second = (_noise(design, command | kind, random) for _ in range(2))
-            # During the payload's second half or, in step 2, the transforms that follow.
+            # During the payload's second half or, in the filter core, the transforms that follow.
             reset_at = len(first) // 2 + int(
                 random.integers(len(first) // 2 + (design.step - 1) * 4 * design.cells)
             )

@@ -13,8 +13,8 @@ from touchline.study.report.results import Results
 from touchline.study.report.strips import draw_box, show_frame
 from touchline.study.report.style import TRUTH, WIDTH, colour
 from touchline.trackers.player_aware.body_part import Finding
+from touchline.trackers.player_aware.grid import FrameGrid
 from touchline.trackers.player_aware.tracker import PlayerAware, agreement
-from touchline.trackers.player_aware.view import View
 
 PARTS = {"whole body": "#ff9f1c", "upper body": "#00d5ff"}
 SIDE = 2.0  # of a panel, × the player's height
@@ -72,7 +72,7 @@ def panels(clip: Clip, target: Target, steps: list[Step]) -> Figure:
     return figure
 
 
-def _show_map(axes: Axes, view: View, title: str, colours: str) -> None:
+def _show_map(axes: Axes, view: FrameGrid, title: str, colours: str) -> None:
     height, width = np.array(view.values.shape) / view.zoom
     axes.imshow(
         view.values, colours, vmin=0, vmax=1, extent=(view.x, view.x + width, view.y + height, view.y)

@@ -34,7 +34,7 @@ class LocatorSettings:
         require_range(self, 0, 10, "colour_weight")
 
 
-class Sighting(NamedTuple):
+class Detection(NamedTuple):
     pose: Pose
     value: float  # the filter's response there: near 1 for the target as learnt, 0 for nothing like it
 
@@ -59,26 +59,26 @@ class Locator:
         self.filter.learn(1.0)
         self.filter.remember()
 
-    def search(self, frame: np.ndarray, pose: Pose) -> Sighting:
+    def search(self, frame: np.ndarray, pose: Pose) -> Detection:
         """The best place in the window about a pose. The middle is preferred."""
         scores = response = self._respond(frame, pose, self._focused)
         if self.colour_weight:
             colours = self.palette.response(self._likelihood, self._places)
             scores = cv2.scaleAdd(colours, self.colour_weight, scores)
         self._best = divmod(int((scores * self._prior).argmax()), CELLS)
-        return Sighting(self._place(scores), float(response[self._best]))
+        return Detection(self._place(scores), float(response[self._best]))
 
     def recognition(self) -> float:
         """The remembered filter's response at the last sighting."""
         row, col = self._best
         return float(self.filter.recall()[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2].max())
 
-    def survey(self, frame: np.ndarray, pose: Pose) -> Sighting:
+    def survey(self, frame: np.ndarray, pose: Pose) -> Detection:
         """What the remembered filter likes best anywhere in the window. It is rougher than `search`."""
         self._respond(frame, pose, self._wide)
         response = self.filter.recall()
         self._best = divmod(int(response.argmax()), CELLS)
-        return Sighting(self._place(response), float(response[self._best]))
+        return Detection(self._place(response), float(response[self._best]))
 
     def learn(self, pose: Pose, rate: float) -> None:
         """Learn from the window last searched, in which the target's centre was that of `pose`."""

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from touchline.trackers.general.locator import Locator, Sighting
+from touchline.trackers.general.locator import Detection, Locator
 from touchline.trackers.general.presence import SURE, WEAK, Trust
 from touchline.trackers.parts.pose import Pose
 
@@ -27,7 +27,7 @@ class Scout:
         self.last_sure, self._usual = pose, trust.usual
         self._missing = 0  # frames
 
-    def search(self, frame: np.ndarray, expected: Pose) -> tuple[Sighting, bool]:
+    def search(self, frame: np.ndarray, expected: Pose) -> tuple[Detection, bool]:
         """The best sighting, whose window the locator searched last, and whether it was found elsewhere."""
         other, recognition = self._candidate(frame, expected) if self._missing >= WAIT else (expected, 0.0)
         near = self.locator.search(frame, expected)

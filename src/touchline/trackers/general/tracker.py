@@ -9,7 +9,7 @@ from touchline.core.boxes import Box
 from touchline.core.settings import require_range
 from touchline.footage.shots import CutDetector
 from touchline.trackers.base import Tracker
-from touchline.trackers.general.locator import Locator, LocatorSettings, Sighting
+from touchline.trackers.general.locator import Detection, Locator, LocatorSettings
 from touchline.trackers.general.motion import Motion
 from touchline.trackers.general.presence import BLANK, SURE, WEAK, Exit, Trust
 from touchline.trackers.general.scout import Scout
@@ -62,7 +62,7 @@ class General(LocatorSettings, Tracker):
         self.motion.move(pose, share)
         return self.motion.pose.box_within(*self._size)
 
-    def _search(self, frame: np.ndarray, expected: Pose) -> Sighting:
+    def _search(self, frame: np.ndarray, expected: Pose) -> Detection:
         # A match elsewhere for a target that has left would be a lookalike.
         if not self.redetect or self.exit.has_left(self.scout.last_sure):
             return self.locator.search(frame, expected)

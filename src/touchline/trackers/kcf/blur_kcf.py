@@ -10,7 +10,7 @@ from touchline.core.errors import InputError
 from touchline.core.settings import require_range
 from touchline.trackers.base import Tracker
 from touchline.trackers.kcf.confidence import Gate, GateSettings, Reading, check_gate
-from touchline.trackers.kcf.correlation import Correlator, KcfSettings, Peak
+from touchline.trackers.kcf.correlation import KcfSettings, Peak, WindowedFilter
 
 AROUND = ((-1, 0), (1, 0), (0, -1), (0, 1))
 
@@ -44,7 +44,7 @@ class BlurKcf(GateSettings, KcfSettings, Tracker):
         return self.medium_shrink if area < self.large_from else self.large_shrink
 
     def start(self, frame: np.ndarray, box: Box) -> None:
-        self.core = Correlator(frame, box, self, self.shrink(box[2] * box[3]))
+        self.core = WindowedFilter(frame, box, self, self.shrink(box[2] * box[3]))
         self.gate = Gate(self)
 
     def follow(self, frame: np.ndarray) -> Box:

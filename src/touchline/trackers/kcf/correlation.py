@@ -56,7 +56,7 @@ class Peak(NamedTuple):
     scale: float
 
 
-class Correlator:
+class WindowedFilter:
     """Holds a target's place and model. `detect` looks, `move` decides and `learn` updates."""
 
     def __init__(

@@ -6,13 +6,13 @@ import numpy as np
 
 from touchline.core.boxes import Box
 from touchline.trackers.base import Tracker
-from touchline.trackers.kcf.correlation import Correlator, KcfSettings
+from touchline.trackers.kcf.correlation import KcfSettings, WindowedFilter
 
 
 @dataclass
 class Kcf(KcfSettings, Tracker):
     def start(self, frame: np.ndarray, box: Box) -> None:
-        self.core = Correlator(frame, box, self)
+        self.core = WindowedFilter(frame, box, self)
 
     def follow(self, frame: np.ndarray) -> Box:
         peak = self.core.detect(frame)

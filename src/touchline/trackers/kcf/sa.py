@@ -7,7 +7,7 @@ import numpy as np
 
 from touchline.core.boxes import Box
 from touchline.trackers.base import Tracker
-from touchline.trackers.kcf.correlation import Correlator, KcfSettings
+from touchline.trackers.kcf.correlation import KcfSettings, WindowedFilter
 from touchline.trackers.kcf.scales import check_pool, search_pool
 
 
@@ -20,7 +20,7 @@ class Sa(KcfSettings, Tracker):
         check_pool(self.scales)
 
     def start(self, frame: np.ndarray, box: Box) -> None:
-        self.core = Correlator(frame, box, self)
+        self.core = WindowedFilter(frame, box, self)
 
     def follow(self, frame: np.ndarray) -> Box:
         _, best = search_pool(self.core, frame, self.scales)

@@ -9,7 +9,7 @@ import numpy as np
 from touchline.core.boxes import Box
 from touchline.core.settings import require_range
 from touchline.trackers.base import Tracker
-from touchline.trackers.kcf.correlation import Correlator, KcfSettings
+from touchline.trackers.kcf.correlation import KcfSettings, WindowedFilter
 from touchline.trackers.kcf.scales import check_pool, search_pool
 
 
@@ -26,7 +26,7 @@ class SaKcf(KcfSettings, Tracker):
         require_range(self, 0, 1, "scale_weight")
 
     def start(self, frame: np.ndarray, box: Box) -> None:
-        self.core = Correlator(frame, box, self)
+        self.core = WindowedFilter(frame, box, self)
         self.previous_peak = 1.0  # the label's height, which the first frame's response matches
 
     def follow(self, frame: np.ndarray) -> Box:

@@ -22,7 +22,7 @@ def fast_size(size: float) -> int:
     return int(FAST_SIZES[np.abs(np.log(FAST_SIZES / size)).argmin()])
 
 
-class Plan(NamedTuple):
+class FftPlan(NamedTuple):
     """Tables and buffers for one shape. Not for two threads at once."""
 
     half_rows: np.ndarray
@@ -34,12 +34,12 @@ class Plan(NamedTuple):
     turned: np.ndarray  # and their `middle` is transposed here
 
 
-def plan(rows: int, cols: int, channels: int) -> Plan:
+def plan(rows: int, cols: int, channels: int) -> FftPlan:
     if rows not in FAST_SIZES or cols not in FAST_SIZES:
         raise ValueError(f"no FFT of {rows} x {cols}: round each side with fast_size")
     bins, is_narrow = rows // 2 + 1, channels % LANES > 0
     row_width, column_width = (-(-count * channels // LANES) * LANES for count in (cols, bins))
-    return Plan(
+    return FftPlan(
         twiddles(rows // 2),
         twiddles(rows),
         twiddles(cols),
@@ -60,7 +60,7 @@ def as_complex(spectrum: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def forward(plan: Plan, values: np.ndarray, spectrum: np.ndarray) -> None:
+def forward(plan: FftPlan, values: np.ndarray, spectrum: np.ndarray) -> None:
     """Write the spectrum of `values`."""
     rows, _, channels = values.shape
     lines = values.reshape(rows, -1)
@@ -72,7 +72,7 @@ def forward(plan: Plan, values: np.ndarray, spectrum: np.ndarray) -> None:
 
 
 @kernel
-def inverse(plan: Plan, spectrum: np.ndarray, values: np.ndarray) -> None:
+def inverse(plan: FftPlan, spectrum: np.ndarray, values: np.ndarray) -> None:
     """Write the map whose spectrum is given. The spectrum is left as it was."""
     rows, cols, channels = values.shape
     lines = values.reshape(rows, -1)
@@ -83,7 +83,7 @@ def inverse(plan: Plan, spectrum: np.ndarray, values: np.ndarray) -> None:
 
 
 @kernel
-def _down_rows(plan: Plan, lines: np.ndarray, is_inverse: bool, gain: float) -> None:
+def _down_rows(plan: FftPlan, lines: np.ndarray, is_inverse: bool, gain: float) -> None:
     """Between `lines` and `plan.middle`. Even and odd rows form one complex signal of half the length."""
     half, width = len(plan.half_rows), lines.shape[1]
     scratch = pointer(plan.scratch)
@@ -108,7 +108,7 @@ def _down_rows(plan: Plan, lines: np.ndarray, is_inverse: bool, gain: float) -> 
 
 
 @kernel
-def _along_columns(plan: Plan, spectrum: np.ndarray, is_inverse: bool) -> None:
+def _along_columns(plan: FftPlan, spectrum: np.ndarray, is_inverse: bool) -> None:
     """Between `plan.middle` and `spectrum`."""
     _, cols, bins, channels = spectrum.shape
     middle, turned, scratch = plan.middle, plan.turned, pointer(plan.scratch)

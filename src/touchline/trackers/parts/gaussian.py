@@ -63,7 +63,7 @@ def _expm1(x: float) -> float:
 
 @kernel
 def _correlate(
-    plan: fft.Plan, z: np.ndarray, x: np.ndarray, sharpness: float, work: np.ndarray, out: np.ndarray
+    plan: fft.FftPlan, z: np.ndarray, x: np.ndarray, sharpness: float, work: np.ndarray, out: np.ndarray
 ) -> bool:
     """out = FFT(exp(-sharpness * |z shifted - x|²)). Returns whether z or x has any energy."""
     _, cols, bins, channels = z.shape
@@ -105,7 +105,7 @@ def _blend(model: np.ndarray, sample: np.ndarray, rate: float) -> None:
 
 
 @kernel
-def _apply(plan: fft.Plan, alpha: np.ndarray, k: np.ndarray, response: np.ndarray) -> None:
+def _apply(plan: fft.FftPlan, alpha: np.ndarray, k: np.ndarray, response: np.ndarray) -> None:
     a, b = alpha.reshape(2, -1), k.reshape(2, -1)
     for i in range(a.shape[1]):
         b[0, i], b[1, i] = a[0, i] * b[0, i] - a[1, i] * b[1, i], a[0, i] * b[1, i] + a[1, i] * b[0, i]

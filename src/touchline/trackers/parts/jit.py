@@ -51,9 +51,9 @@ def inlined(function: Function) -> Function:
 def aligned_zeros(*shape: int) -> np.ndarray:
     """A float32 buffer that starts on a cache line, so that no vector in it straddles two."""
     size = math.prod(shape)
-    spare = np.zeros(size + CACHE_LINE // 4, np.float32)
-    start = -spare.ctypes.data % CACHE_LINE // 4
-    return spare[start : start + size].reshape(shape)
+    padded = np.zeros(size + CACHE_LINE // 4, np.float32)
+    start = -padded.ctypes.data % CACHE_LINE // 4
+    return padded[start : start + size].reshape(shape)
 
 
 @cache

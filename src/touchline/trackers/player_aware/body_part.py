@@ -7,9 +7,9 @@ import numpy as np
 
 from touchline.core.boxes import Box, around
 from touchline.trackers.player_aware.distractors import ColourModel, mean_likelihood
+from touchline.trackers.player_aware.grid import FrameGrid
 from touchline.trackers.player_aware.settings import PlayerSettings
 from touchline.trackers.player_aware.siamese import Siamese
-from touchline.trackers.player_aware.view import View
 
 STEPS = np.linspace(-1, 1, 41)  # candidate centres along each axis, × the reach
 HANN = np.outer(np.hanning(len(STEPS)), np.hanning(len(STEPS))).astype(np.float32)
@@ -26,21 +26,23 @@ class Finding:
     peak: float  # the fused response at the box, as a share of this tracker's usual peak
     similarity: float  # to the first frame's main colours
     moved: float  # px from where the part was expected
-    likelihood: View
-    response: View
+    likelihood: FrameGrid
+    response: FrameGrid
 
 
 class BodyPart:
     """`features` is None when the settings leave the deep model out."""
 
-    def __init__(self, bins: View, features: View | None, box: Box, settings: PlayerSettings) -> None:
+    def __init__(
+        self, bins: FrameGrid, features: FrameGrid | None, box: Box, settings: PlayerSettings
+    ) -> None:
         self.settings = settings
         self.colour = ColourModel(bins, box, settings)
         self.deep = None if features is None else Siamese(features, box, settings)
         self.usual_peak, self.usual_similarity = 0.0, 1.0
 
     def find(
-        self, bins: View, features: View | None, expected: Box, reach: float, scales: list[float]
+        self, bins: FrameGrid, features: FrameGrid | None, expected: Box, reach: float, scales: list[float]
     ) -> Finding:
         """The best box within `reach` px of the expected one. `scales` starts with 1."""
         x, y, w, h = expected
@@ -67,10 +69,10 @@ class BodyPart:
             self.colour.similarity(bins, box),
             reach * math.hypot(STEPS[i], STEPS[j]),
             likelihood,
-            View(response, xs[0] - step / 2, ys[0] - step / 2, 1 / step),
+            FrameGrid(response, xs[0] - step / 2, ys[0] - step / 2, 1 / step),
         )
 
-    def learn(self, bins: View, finding: Finding) -> None:
+    def learn(self, bins: FrameGrid, finding: Finding) -> None:
         """Learn from the frame of the last `find`."""
         self.usual_peak *= 1 + USUAL_RATE * (finding.peak - 1)
         self.usual_similarity += USUAL_RATE * (finding.similarity - self.usual_similarity)
@@ -78,7 +80,7 @@ class BodyPart:
         if self.deep and self.settings.template_rate:
             self.deep.learn(self.selected, finding.box)
 
-    def truer_box(self, bins: View, similarity: float) -> Box | None:
+    def truer_box(self, bins: FrameGrid, similarity: float) -> Box | None:
         """A distractor of the last `learn` whose similarity is far above the given one, if any."""
         if not self.settings.recovery_ratio:
             return None

@@ -8,8 +8,8 @@ import numpy as np
 from touchline.core.boxes import Box, around
 from touchline.trackers.parts.colour import box_means, colour_bins, histogram, likelihood_map, posterior
 from touchline.trackers.parts.jit import kernel
+from touchline.trackers.player_aware.grid import FrameGrid, cut
 from touchline.trackers.player_aware.settings import PlayerSettings
-from touchline.trackers.player_aware.view import View, cut
 
 DIAGONAL = 75  # px of the target in the window
 SURROUND = 1.9  # × the target's sides
@@ -18,7 +18,7 @@ MOST_CANDIDATES = 20  # in each direction
 MOST_DISTRACTORS = 8
 
 
-def colour_window(frame: np.ndarray, box: Box) -> View:
+def colour_window(frame: np.ndarray, box: Box) -> FrameGrid:
     """Colour bins of the search region: the box, widened on every side by its longer side."""
     _, _, w, h = box
     zoom, margin = DIAGONAL / math.hypot(w, h), 2 * max(w, h)
@@ -46,14 +46,14 @@ def other_peaks(scores: np.ndarray, xs: np.ndarray, ys: np.ndarray, box: Box, th
     return taken[1:]
 
 
-def box_and_ring(bins: View, box: Box) -> tuple[np.ndarray, np.ndarray]:
+def box_and_ring(bins: FrameGrid, box: Box) -> tuple[np.ndarray, np.ndarray]:
     """Histograms of a box and of the ring around it."""
     x, y, w, h = local = bins.local(box)
     target = histogram(bins.values, local)
     return target, histogram(bins.values, around(x + w / 2, y + h / 2, SURROUND * w, SURROUND * h)) - target
 
 
-def mean_likelihood(likelihood: View, xs: np.ndarray, ys: np.ndarray, w: float, h: float) -> np.ndarray:
+def mean_likelihood(likelihood: FrameGrid, xs: np.ndarray, ys: np.ndarray, w: float, h: float) -> np.ndarray:
     """The colour response [y, x] for a w × h box at each centre."""
     integral, zoom = cv2.integral(likelihood.values, sdepth=cv2.CV_32F), likelihood.zoom
     return box_means(integral, likelihood.columns(xs), likelihood.rows(ys), w * zoom, h * zoom)
@@ -62,7 +62,7 @@ def mean_likelihood(likelihood: View, xs: np.ndarray, ys: np.ndarray, w: float, 
 class ColourModel:
     """Running histograms of the target, its surround and its distractors."""
 
-    def __init__(self, bins: View, box: Box, settings: PlayerSettings) -> None:
+    def __init__(self, bins: FrameGrid, box: Box, settings: PlayerSettings) -> None:
         self.settings = settings
         self.first, self.surround = box_and_ring(bins, box)
         self.target = self.first.copy()
@@ -72,7 +72,7 @@ class ColourModel:
         self.main_colours = np.flatnonzero(self.first > self.surround)
         self.learn(bins, self.likelihood(bins, box), box)
 
-    def likelihood(self, bins: View, expected: Box) -> View:
+    def likelihood(self, bins: FrameGrid, expected: Box) -> FrameGrid:
         """P(target | colour) of each pixel.
 
         A colour that is far commoner in the expected box than on the target is marked down as an occluder's.
@@ -83,7 +83,7 @@ class ColourModel:
             table = table * (usual / np.maximum(histogram(bins.values, bins.local(expected)), usual))
         return bins.holding(likelihood_map(bins.values, table))
 
-    def similarity(self, bins: View, box: Box) -> float:
+    def similarity(self, bins: FrameGrid, box: Box) -> float:
         """How much of the first frame's main colours, those commoner in the box than around it, a box holds."""
         if not len(self.main_colours):
             return 1.0
@@ -93,7 +93,7 @@ class ColourModel:
         )
         return float(np.minimum(first, now).sum() / first.sum())
 
-    def learn(self, bins: View, likelihood: View, box: Box) -> None:
+    def learn(self, bins: FrameGrid, likelihood: FrameGrid, box: Box) -> None:
         rate, anchor, weight = (
             self.settings.colour_rate,
             self.settings.anchor,
@@ -113,7 +113,7 @@ class ColourModel:
         if self.rivals is not None:
             self.table += weight * (posterior(self.target, self.rivals) - self.table)
 
-    def _find_distractors(self, likelihood: View, box: Box) -> list[Box]:
+    def _find_distractors(self, likelihood: FrameGrid, box: Box) -> list[Box]:
         x, y, w, h = box
         xs, ys = (_candidates(start, side, max(w, h)) for start, side in ((x, w), (y, h)))
         scores = mean_likelihood(likelihood, xs, ys, w, h)

@@ -7,8 +7,8 @@ import numpy as np
 from touchline.core.boxes import Box
 from touchline.trackers.parts.jit import kernel
 from touchline.trackers.player_aware.channel_selection import best_channels, gaussian_label, summed_weights
+from touchline.trackers.player_aware.grid import FrameGrid
 from touchline.trackers.player_aware.settings import PlayerSettings
-from touchline.trackers.player_aware.view import View
 
 TINY = np.float32(1e-12)
 
@@ -35,7 +35,7 @@ def _unit(values: np.ndarray) -> np.ndarray:
 class Siamese:
     """Learns a target from the backbone's two layers. Later calls take the result of `select`."""
 
-    def __init__(self, features: View, box: Box, settings: PlayerSettings) -> None:
+    def __init__(self, features: FrameGrid, box: Box, settings: PlayerSettings) -> None:
         self.settings = settings
         cells = features.local(box)
         self.points = max(round(cells[3]), 1), max(round(cells[2]), 1)
@@ -57,26 +57,26 @@ class Siamese:
             summed_weights(_unit(layer), label, self.points, self.settings.regression_steps), limit
         )
 
-    def select(self, features: View) -> View:
+    def select(self, features: FrameGrid) -> FrameGrid:
         """The target's channels, less their mean over the window."""
         values = features.values.take(self.channels, axis=-1) * self.gains
         return features.holding(values - values.mean((0, 1)))
 
     def _weights(
-        self, features: View, xs: np.ndarray, ys: np.ndarray, w: float, h: float
+        self, features: FrameGrid, xs: np.ndarray, ys: np.ndarray, w: float, h: float
     ) -> tuple[np.ndarray, np.ndarray]:
         rows, cols, _ = features.values.shape
         down = cubic_weights(features.rows(ys), h * features.zoom, self.points[0], rows)
         return down, cubic_weights(features.columns(xs), w * features.zoom, self.points[1], cols)
 
-    def sample(self, features: View, box: Box) -> np.ndarray:
+    def sample(self, features: FrameGrid, box: Box) -> np.ndarray:
         """A box's features, resized to the template and of length 1."""
         x, y, w, h = box
         down, across = self._weights(features, np.array([x + w / 2]), np.array([y + h / 2]), w, h)
         return _unit(across[0] @ np.tensordot(down[0], features.values, 1))
 
     def responses(
-        self, features: View, xs: np.ndarray, ys: np.ndarray, sizes: Sequence[tuple[float, float]]
+        self, features: FrameGrid, xs: np.ndarray, ys: np.ndarray, sizes: Sequence[tuple[float, float]]
     ) -> np.ndarray:
         """Normalised correlation [size, y, x] of the template with a box of each size at each centre.
 
@@ -96,7 +96,7 @@ class Siamese:
             responses.append(correlation / np.sqrt(box_energy + TINY))
         return np.array(responses)
 
-    def learn(self, features: View, box: Box) -> None:
+    def learn(self, features: FrameGrid, box: Box) -> None:
         anchor, rate = self.settings.anchor, self.settings.template_rate
         goal = anchor * self.first + (1 - anchor) * self.sample(features, box)
         self.template = _unit(self.template + rate * (goal - self.template))

@@ -5,7 +5,7 @@ import numpy as np
 from touchline.core.boxes import Box, around, as_box
 from touchline.trackers.parts.colour import likelihood_map, posterior
 from touchline.trackers.player_aware.distractors import box_and_ring
-from touchline.trackers.player_aware.view import View
+from touchline.trackers.player_aware.grid import FrameGrid
 
 FOREGROUND = 0.45, 0.65  # likelihoods between which a pixel goes from background to player
 # Lengths are shares of the box's longer side. Each pair is for the left and right edges, then top and bottom.
@@ -21,21 +21,21 @@ class Silhouette:
     It keeps histograms of its own: the tracker's count a limb outside the tracked box as background.
     """
 
-    def __init__(self, bins: View, box: Box) -> None:
+    def __init__(self, bins: FrameGrid, box: Box) -> None:
         self.moves = np.zeros(4)
         self.inside, self.outside = self._counts(bins, box)
 
-    def _counts(self, bins: View, box: Box) -> tuple[np.ndarray, np.ndarray]:
+    def _counts(self, bins: FrameGrid, box: Box) -> tuple[np.ndarray, np.ndarray]:
         x, y, w, h = box
         wide, tall = (w, h) + 2 * max(w, h) * np.array(ROOM)
         return box_and_ring(bins, around(x + w / 2, y + h / 2, wide, tall))
 
-    def learn(self, bins: View, box: Box, rate: float) -> None:
+    def learn(self, bins: FrameGrid, box: Box, rate: float) -> None:
         inside, outside = self._counts(bins, box)
         self.inside += rate * (inside - self.inside)
         self.outside += rate * (outside - self.outside)
 
-    def fit(self, bins: View, likelihood: View, box: Box, rate: float) -> Box:
+    def fit(self, bins: FrameGrid, likelihood: FrameGrid, box: Box, rate: float) -> Box:
         """Move the edges by `rate` of the way to the outline around the tracked box."""
         low, high = FOREGROUND
         player = likelihood_map(

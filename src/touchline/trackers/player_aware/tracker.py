@@ -12,9 +12,9 @@ from touchline.core.boxes import Box, as_box, iou
 from touchline.trackers.base import Group, Tracker
 from touchline.trackers.player_aware.body_part import BodyPart, Finding
 from touchline.trackers.player_aware.distractors import colour_window
+from touchline.trackers.player_aware.grid import FrameGrid, cut
 from touchline.trackers.player_aware.settings import PlayerSettings
 from touchline.trackers.player_aware.silhouette import Silhouette
-from touchline.trackers.player_aware.view import View, cut
 
 WHOLE, UPPER = 0, 1
 FILL = 0.7  # the most of the window's side that the target may take up
@@ -53,7 +53,7 @@ class PlayerAware(PlayerSettings, Tracker):
     def follow(self, frame: np.ndarray) -> Box:
         return self.locate(frame, self.features(self.windows(frame)))
 
-    def windows(self, frame: np.ndarray) -> list[View]:
+    def windows(self, frame: np.ndarray) -> list[FrameGrid]:
         """The pixels that the backbone must see to find the player in this frame."""
         if self.colour_weight == 1:
             return []
@@ -65,16 +65,16 @@ class PlayerAware(PlayerSettings, Tracker):
             windows.append(cut(frame, box, zoom / self.scale, self.window, self.window))
         return windows
 
-    def features(self, windows: Sequence[View]) -> list[View]:
+    def features(self, windows: Sequence[FrameGrid]) -> list[FrameGrid]:
         """The backbone's features of windows, which may be those of several players."""
         if not windows:
             return []
         from touchline.trackers.player_aware.backbone import load_backbone  # colour alone needs no torch
 
         backbone = load_backbone(self.backbone, self.window, self.stride, self.precision, self.device)
-        return list(map(View.holding, windows, backbone([window.values for window in windows])))
+        return list(map(FrameGrid.holding, windows, backbone([window.values for window in windows])))
 
-    def locate(self, frame: np.ndarray, features: Sequence[View]) -> Box:
+    def locate(self, frame: np.ndarray, features: Sequence[FrameGrid]) -> Box:
         """Finish a frame, given the features of its `windows`."""
         expected, side = self._expected(), self.scale * self.first_size.max()
         bins = colour_window(frame, expected[WHOLE])
@@ -92,7 +92,7 @@ class PlayerAware(PlayerSettings, Tracker):
         self._judge(self.findings[self.leader or WHOLE], frame)
         return box
 
-    def _move(self, bins: View) -> None:
+    def _move(self, bins: FrameGrid) -> None:
         """Stable: each tracker keeps its box and learns. Unstable: both take the leader's position."""
         corners, truer = np.array([finding.box[:2] for finding in self.findings]), None
         if self.leader is None:
@@ -115,7 +115,7 @@ class PlayerAware(PlayerSettings, Tracker):
         self.leaving = self.leaving + 1 if at_edge and self.confidence < DOUBTFUL else 0
         self.ended = self.leaving >= LEAVING_FRAMES
 
-    def _size_box(self, bins: View) -> Box:
+    def _size_box(self, bins: FrameGrid) -> Box:
         """Follow the change of scale, and give the box to report."""
         whole, size = self.findings[WHOLE], self.scale * self.first_size
         box, growth = as_box([*self.corners[WHOLE], *size]), whole.scale**self.scale_rate
@@ -136,7 +136,7 @@ class PlayerAware(PlayerSettings, Tracker):
         corners = self.corners + self.momentum * self.velocity
         return [as_box((x, y, w, h * share)) for (x, y), share in zip(corners, self.shares, strict=True)]
 
-    def _per_part(self, features: Sequence[View]) -> list[View | None]:
+    def _per_part(self, features: Sequence[FrameGrid]) -> list[FrameGrid | None]:
         return [features[part % len(features)] if features else None for part in range(len(self.shares))]
 
     @classmethod

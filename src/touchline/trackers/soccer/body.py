@@ -7,13 +7,13 @@ import numpy as np
 
 from touchline.core.boxes import Box, around
 from touchline.trackers.parts.jit import kernel
+from touchline.trackers.soccer.crop import ACROSS, DOWN, HEIGHT, PlayerCrop, ramp
 from touchline.trackers.soccer.ground import Ground
 from touchline.trackers.soccer.kit import Kit
 from touchline.trackers.soccer.motion import Motion
 from touchline.trackers.soccer.outline import Outline, alone
 from touchline.trackers.soccer.settings import SoccerSettings
 from touchline.trackers.soccer.template import Template
-from touchline.trackers.soccer.view import ACROSS, DOWN, HEIGHT, View, ramp
 
 WIDEST = 1.2  # width over height; a wider first box is taken as a taller person
 STATURES = (2.0, 4.0)  # the least in px, and the most in frames
@@ -43,19 +43,19 @@ class Body:
         stature, still = max(h, w / WIDEST, STATURES[0]), np.zeros(2)
         self.settings, self.place = settings, np.array([x + w / 2, y + h / 2])
         self.motion = Motion(self.place, stature, settings.motion)
-        self.view = view = View(frame, self.place, stature)
-        self.template, self.kit, self.outline = Template(view), Kit(view), Outline(w / view.step)
-        self.ground = Ground(view, self.outline.box(still), settings.background)
+        self.crop = crop = PlayerCrop(frame, self.place, stature)
+        self.template, self.kit, self.outline = Template(crop), Kit(crop), Outline(w / crop.step)
+        self.ground = Ground(crop, self.outline.box(still), settings.background)
         self.match, self.cover = 1.0, 0.0  # the evidence at `place`, and how far another body hides it
         self.age = self.doubted = self.covered = 0  # frames since the start, a good match, and a clear view
-        self.usual_shape, self.usual_kit = 0.0, max(float(self.kit.match(view, 0, 0)[0, 0]), LEAST_USUAL)
+        self.usual_shape, self.usual_kit = 0.0, max(float(self.kit.match(crop, 0, 0)[0, 0]), LEAST_USUAL)
 
     def look(self, frame: np.ndarray, centre: np.ndarray) -> None:
-        self.view = View(frame, centre, self.motion.stature)
-        shape = self.template.match(self.view)
+        self.crop = PlayerCrop(frame, centre, self.motion.stature)
+        shape = self.template.match(self.crop)
         self.usual_shape = self.usual_shape or max(FIRST_MATCH * float(shape.max()), LEAST_USUAL)
         self.shape = shape / self.usual_shape
-        self.colours = self.kit.match(self.view, int(ACROSS[-1]) + BEYOND, int(DOWN[-1])) / self.usual_kit
+        self.colours = self.kit.match(self.crop, int(ACROSS[-1]) + BEYOND, int(DOWN[-1])) / self.usual_kit
         self.evidence = self.shape
         if self.settings.kit:
             colours = self.colours[:, BEYOND:-BEYOND]
@@ -65,7 +65,7 @@ class Body:
     def choose(self, cover: np.ndarray) -> None:
         """`cover` is 1 at the shifts where something else would hide the player."""
         row, col, dx, dy = _best(self.evidence + cover * (HIDDEN - self.evidence) + self.motion.prior())
-        self.place = self.view.point(np.array([ACROSS[col] + dx, DOWN[row] + dy]))
+        self.place = self.crop.point(np.array([ACROSS[col] + dx, DOWN[row] + dy]))
         self.match, self.cover = float(self.evidence[row, col]), float(cover[row, col])
         self.scores = Scores(float(self.shape[row, col]), float(self.colours[row, col + BEYOND]))
 
@@ -74,9 +74,9 @@ class Body:
         return self.match * (1 - self.cover / 2)
 
     def settle(self, camera: np.ndarray, frame_size: tuple[int, int]) -> None:
-        view, motion, (shape, colours) = self.view, self.motion, self.scores
-        masks = self.ground.separate(view, camera)
-        lone, is_shaped = alone(masks, view.shift(self.place)), ramp(shape, DOUBTFUL, CERTAIN)
+        crop, motion, (shape, colours) = self.crop, self.motion, self.scores
+        masks = self.ground.separate(crop, camera)
+        lone, is_shaped = alone(masks, crop.shift(self.place)), ramp(shape, DOUBTFUL, CERTAIN)
         # A lone body is the player in a new pose if the colours fit, or in new light if the shape does.
         known = lone * max(ramp(colours, *OWN_KIT), NEW_LIGHT * is_shaped)
         trust = max(ramp(self.match, DOUBTFUL, CERTAIN), known) * (1 - self.cover)
@@ -84,20 +84,20 @@ class Body:
         self.age, self.doubted = self.age + 1, self.doubted + 1 if self.match < DOUBTFUL else 0
         self.covered = self.covered + 1 if self.cover > COVERED else 0
         motion.correct(self.place, trust, 1 - lone)
-        shift = view.shift(motion.centre + trust * (self.place - motion.centre))
+        shift = crop.shift(motion.centre + trust * (self.place - motion.centre))
         if self.settings.silhouette:
             growth = self.outline.fit(masks, shift, motion.velocity[0] * HEIGHT, trust)
             is_whole = motion.stature / 2 < motion.centre[1] < frame_size[1] - motion.stature / 2
             motion.stature *= growth if is_whole else 1
         motion.stature = min(max(motion.stature, STATURES[0]), STATURES[1] * max(frame_size))
-        x, y = view.point(shift + self.outline.offset).tolist()
-        self.box = around(x, y, self.outline.width * view.step, motion.stature)
-        self.ground.learn(view, self.outline.box(shift), trust)
+        x, y = crop.point(shift + self.outline.offset).tolist()
+        self.box = around(x, y, self.outline.width * crop.step, motion.stature)
+        self.ground.learn(crop, self.outline.box(shift), trust)
         self._learn(shift + self.outline.recentre(), trust, max(lone, IN_COMPANY, 1 - self.age / SETTLING))
 
     def _learn(self, shift: np.ndarray, trust: float, purity: float) -> None:
         self.template.learn(shift, trust)
-        self.kit.learn(self.view, shift, trust * purity)
+        self.kit.learn(self.crop, shift, trust * purity)
         (shape, colours), rate = self.scores, trust * max(USUAL_RATE, 1 / (self.age + 1))
         self.usual_shape = max(self.usual_shape * (1 + rate * (shape - 1)), LEAST_USUAL)
         self.usual_kit = max(self.usual_kit * (1 + rate * (colours - 1)), LEAST_USUAL)

@@ -9,8 +9,8 @@ import numpy as np
 from touchline.core.boxes import Box
 from touchline.trackers.parts import colour
 from touchline.trackers.parts.jit import kernel
+from touchline.trackers.soccer.crop import COLS, HEIGHT, MIDDLE, ROWS, PlayerCrop
 from touchline.trackers.soccer.kit import fade
-from touchline.trackers.soccer.view import COLS, HEIGHT, MIDDLE, ROWS, View
 
 MEDIAN = 11  # cells; over twice a player's width, so that the median is the grass, in sun or in shade
 SHADOW, PLATE_SHADOW, GLARE = 0.35, 0.1, 0.15  # the shares by which light may fall or rise on the ground
@@ -29,54 +29,54 @@ class Masks(NamedTuple):
 
 
 class Ground:
-    """Three views of the background: the local median, a remembered picture, and the colours around."""
+    """Three models of the background: the local median, a remembered picture, and the colours around."""
 
-    def __init__(self, view: View, box: Box, remembers: bool) -> None:
+    def __init__(self, crop: PlayerCrop, box: Box, remembers: bool) -> None:
         self._inside, self._outside = np.zeros((2, colour.BINS), np.float32)
         self._remembers, self._seen = remembers, 0
         # Boards and lines run across the picture, so each row's median is a first guess at what is hidden.
-        self._plate = np.repeat(np.median(view.patch, axis=1).astype(np.uint8)[:, None], COLS, axis=1)
-        self._placement = _placement(view)
-        self.learn(view, box, 1.0)
+        self._plate = np.repeat(np.median(crop.patch, axis=1).astype(np.uint8)[:, None], COLS, axis=1)
+        self._placement = _placement(crop)
+        self.learn(crop, box, 1.0)
 
-    def separate(self, view: View, camera: np.ndarray) -> Masks:
+    def separate(self, crop: PlayerCrop, camera: np.ndarray) -> Masks:
         """Call once a frame, with the camera's motion since the last."""
         pad = MEDIAN // 2
-        padded = cv2.copyMakeBorder(view.cells, pad, pad, pad, pad, cv2.BORDER_REFLECT)
+        padded = cv2.copyMakeBorder(crop.cells, pad, pad, pad, pad, cv2.BORDER_REFLECT)
         plain = cv2.resize(cv2.medianBlur(padded, MEDIAN)[pad:-pad, pad:-pad], (COLS, ROWS))
-        contrast = _contrast(view.patch, plain, SHADOW)
+        contrast = _contrast(crop.patch, plain, SHADOW)
         level = max(LEAST_CONTRAST, CONTRAST_SHARE * cv2.mean(contrast[TRUNK])[0])
         clutter = _solid(contrast, level)
         if not self._remembers:
             return Masks(clutter, clutter)
-        before, self._placement = self._placement, _placement(view)
+        before, self._placement = self._placement, _placement(crop)
         back = cv2.invertAffineTransform((camera @ before)[:2]) @ self._placement
-        flags, fresh = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, view.patch.copy()
+        flags, fresh = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, crop.patch.copy()
         self._plate = cv2.warpAffine(self._plate, back, (COLS, ROWS), fresh, flags, cv2.BORDER_TRANSPARENT)
-        new = _solid(np.minimum(contrast, _contrast(view.patch, self._plate, PLATE_SHADOW)), level)
-        return Masks(new * colour.likelihood_map(view.bins, _ownership(self._inside, self._outside)), clutter)
+        new = _solid(np.minimum(contrast, _contrast(crop.patch, self._plate, PLATE_SHADOW)), level)
+        return Masks(new * colour.likelihood_map(crop.bins, _ownership(self._inside, self._outside)), clutter)
 
-    def learn(self, view: View, box: Box, trust: float) -> None:
-        """`box` is the player's, in view px."""
+    def learn(self, crop: PlayerCrop, box: Box, trust: float) -> None:
+        """`box` is the player's, in crop px."""
         if not self._remembers:
             return
         self._seen += 1
         x, y, w, h = box
         kept = x - MARGIN, y - MARGIN, w + 2 * MARGIN, h + 2 * MARGIN
-        outside = colour.histogram(view.bins, (0.0, 0.0, float(COLS), float(ROWS)))
-        outside -= colour.histogram(view.bins, kept)
+        outside = colour.histogram(crop.bins, (0.0, 0.0, float(COLS), float(ROWS)))
+        outside -= colour.histogram(crop.bins, kept)
         _blend(self._outside, outside, max(OUTSIDE_RATE, 1 / self._seen))
-        _blend(self._inside, colour.histogram(view.bins, box), INSIDE_RATE * trust if self._seen > 1 else 1.0)
+        _blend(self._inside, colour.histogram(crop.bins, box), INSIDE_RATE * trust if self._seen > 1 else 1.0)
         left, top, right, bottom = (max(round(v), 0) for v in (*kept[:2], x + w + MARGIN, y + h + MARGIN))
         rate, hidden = max(PLATE_RATE, 1 / self._seen), self._plate[top:bottom, left:right]
-        self._plate = cv2.addWeighted(self._plate, 1 - rate, view.patch, rate, 0)
+        self._plate = cv2.addWeighted(self._plate, 1 - rate, crop.patch, rate, 0)
         self._plate[top:bottom, left:right] = hidden
 
 
-def _placement(view: View) -> np.ndarray:
-    """The map from a view's pixels to the frame's."""
-    x, y = view.point(0.5 - MIDDLE)
-    return np.array([[view.step, 0, x], [0, view.step, y], [0, 0, 1]])
+def _placement(crop: PlayerCrop) -> np.ndarray:
+    """The map from a crop's pixels to the frame's."""
+    x, y = crop.point(0.5 - MIDDLE)
+    return np.array([[crop.step, 0, x], [0, crop.step, y], [0, 0, 1]])
 
 
 @kernel

@@ -5,11 +5,11 @@ import numpy as np
 from touchline.trackers.parts.colour import BINS, LEVEL_BITS
 from touchline.trackers.parts.jit import kernel
 from touchline.trackers.parts.simd import LANES, load, minimum, splat, store, total
-from touchline.trackers.soccer.view import COLS, HEIGHT, MIDDLE, View
+from touchline.trackers.soccer.crop import COLS, HEIGHT, MIDDLE, PlayerCrop
 
 BANDS = 6
 HALF_CORE = 7  # px each side of the middle that are mostly body
-USED_BINS = BINS // 2  # a view's brightness has 8 levels
+USED_BINS = BINS // 2  # a crop's brightness has 8 levels
 RATE, SURROUND_RATE = 0.02, 0.1
 SURROUND_WEIGHT = np.float32(2)
 RARE = np.float32(0.002)  # of a band; rarer colours count for little
@@ -31,25 +31,25 @@ FAMILIES = _families()
 
 
 class Kit:
-    def __init__(self, view: View) -> None:
+    def __init__(self, crop: PlayerCrop) -> None:
         self._own, self._surround, self._weights = np.zeros((3, BANDS, USED_BINS), np.float32)
         self._usual = np.zeros((BANDS, LANES), np.float32)
         self._seen = 0
-        self._absorb(view, np.zeros(2), 1.0, 1.0)
+        self._absorb(crop, np.zeros(2), 1.0, 1.0)
 
-    def match(self, view: View, across: int, down: int, shrink: int = 1) -> np.ndarray:
-        """The score at each shift up to ± (across, down) px, in a view where players are `shrink` times smaller."""
+    def match(self, crop: PlayerCrop, across: int, down: int, shrink: int = 1) -> np.ndarray:
+        """The score at each shift up to ± (across, down) px, in a crop where players are `shrink` times smaller."""
         band, half = HEIGHT // BANDS // shrink, HALF_CORE // shrink
-        return _match(view.bins, self._weights, self._usual, band, half, across, down)
+        return _match(crop.bins, self._weights, self._usual, band, half, across, down)
 
-    def learn(self, view: View, shift: np.ndarray, trust: float) -> None:
+    def learn(self, crop: PlayerCrop, shift: np.ndarray, trust: float) -> None:
         self._seen += 1
         mean = 1 / (self._seen + 1)
-        self._absorb(view, shift, trust * max(RATE, mean / 2), max(SURROUND_RATE, mean))
+        self._absorb(crop, shift, trust * max(RATE, mean / 2), max(SURROUND_RATE, mean))
 
-    def _absorb(self, view: View, shift: np.ndarray, rate: float, surround_rate: float) -> None:
+    def _absorb(self, crop: PlayerCrop, shift: np.ndarray, rate: float, surround_rate: float) -> None:
         x, y = MIDDLE + shift
-        _count(view.bins, round(x), round(y - HEIGHT / 2), self._own, self._surround, rate, surround_rate)
+        _count(crop.bins, round(x), round(y - HEIGHT / 2), self._own, self._surround, rate, surround_rate)
         _weigh(self._own, self._surround, self._weights, self._usual)
 
 

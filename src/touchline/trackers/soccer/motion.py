@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from touchline.trackers.soccer.view import ACROSS, DOWN, HEIGHT
+from touchline.trackers.soccer.crop import ACROSS, DOWN, HEIGHT
 
 # Pairs are across and down. A broadcast camera looks along the ground, which shortens movement in depth.
 FIRST_PLACE, FIRST_SPEED = np.array([0.02, 0.02]), np.array([0.06, 0.02])  # standard deviations

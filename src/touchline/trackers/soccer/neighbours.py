@@ -7,7 +7,7 @@ import numpy as np
 
 from touchline.core.boxes import Box, around
 from touchline.trackers.soccer.body import BEYOND, Body
-from touchline.trackers.soccer.view import ACROSS, DOWN, HEIGHT
+from touchline.trackers.soccer.crop import ACROSS, DOWN, HEIGHT
 
 CLAIM = (0.2, 0.35)  # across and down; a body's claim on a place falls to 1/e this far away
 CLAIM_REACH = 1.2
@@ -34,7 +34,7 @@ def claims(
 
 def cover(body: Body, in_front: Sequence[Body], frame_size: tuple[int, int]) -> np.ndarray:
     """How far the player would be hidden at each shift: by those in front, or outside the picture."""
-    centre, stature = body.view.centre, body.motion.stature
+    centre, stature = body.crop.centre, body.motion.stature
     x, y = ACROSS / HEIGHT, DOWN / HEIGHT
     hidden = claims(in_front, centre, stature, x, y)
     for axis, shifts in enumerate((x, y[:, None])):
@@ -60,7 +60,7 @@ def look_alike(body: Body, known: Sequence[Body], frame_size: tuple[int, int]) -
     scores, stature = body.colours, body.motion.stature
     peaks = (scores > LOOK_ALIKE) & (scores == cv2.dilate(scores, PEAK))
     for row, col in np.argwhere(peaks[1:-1, 1:-1]) + 1:
-        point = body.view.point(np.array([ACROSS[0] - BEYOND + col, DOWN[row]]))
+        point = body.crop.point(np.array([ACROSS[0] - BEYOND + col, DOWN[row]]))
         is_inside = 0 < point[0] < frame_size[0] and 0 < point[1] < frame_size[1]
         if is_inside and not any(within(point, other, APART) for other in (body, *known)):
             return around(float(point[0]), float(point[1]), NEW_WIDTH * stature, stature)

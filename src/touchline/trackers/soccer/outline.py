@@ -6,10 +6,10 @@ import numpy as np
 
 from touchline.core.boxes import Box
 from touchline.trackers.parts.jit import inlined, kernel
+from touchline.trackers.soccer.crop import HEIGHT, MIDDLE, ramp
 from touchline.trackers.soccer.ground import Masks
-from touchline.trackers.soccer.view import HEIGHT, MIDDLE, ramp
 
-# Lengths are in view px, and speeds in px a frame.
+# Lengths are in crop px, and speeds in px a frame.
 STANDING, STRIDE, SPRINT = 15.4, 3.5, 5.0  # a silhouette's usual width is STANDING + STRIDE × speed
 TRAIL = 0.3  # frames by which the box lags a runner, whose back leg is often too blurred to see
 PADDING = (2.5, 1.5)  # that people leave about a silhouette
@@ -32,7 +32,7 @@ class Outline:
         self.width, self.offset = width, np.zeros(2)
 
     def box(self, shift: np.ndarray) -> Box:
-        """In view px, with that point at `shift` from the view's middle."""
+        """In crop px, with that point at `shift` from the crop's middle."""
         x, y = (MIDDLE + shift + self.offset).tolist()
         return x - self.width / 2, y - HEIGHT / 2, self.width, float(HEIGHT)
 

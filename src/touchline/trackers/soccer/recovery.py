@@ -6,11 +6,11 @@ from copy import copy
 import numpy as np
 
 from touchline.trackers.soccer.body import DOUBTFUL, Body
+from touchline.trackers.soccer.crop import HEIGHT, PlayerCrop
 from touchline.trackers.soccer.neighbours import APART, claims, cover, within
-from touchline.trackers.soccer.view import HEIGHT, View
 
 SHRINK = 2
-SIZE, REACH = (96, 56), (44, 16)  # px of the coarse view, and the shifts tried in it
+SIZE, REACH = (96, 56), (44, 16)  # px of the coarse crop, and the shifts tried in it
 X, Y = (np.arange(-reach, reach + 1) * SHRINK / HEIGHT for reach in REACH)  # body heights
 SPREAD, SPREADING = (0.25, 0.08), 8  # body heights, growing by as much again every so many frames
 DISTANCE_WEIGHT, CLAIM_WEIGHT = 0.05, 0.5
@@ -46,7 +46,7 @@ def recover(body: Body, frame: np.ndarray, players: Sequence[Body], extras: Sequ
         body.motion.jump(point, frames + UNNOTICED)
         body.outline.offset[:] = 0
     else:
-        body.template.match(body.view)  # it learns from what it saw last
+        body.template.match(body.crop)  # it learns from what it saw last
 
 
 def _best_sign(
@@ -54,7 +54,9 @@ def _best_sign(
 ) -> tuple[np.ndarray, float] | None:
     """Where else the kit shows best, and the cost of having moved that far in so many frames."""
     centre, stature = body.motion.centre, body.motion.stature
-    scores = body.kit.match(View(frame, centre, stature * SHRINK, SIZE), *REACH, SHRINK) / body.usual_kit
+    scores = (
+        body.kit.match(PlayerCrop(frame, centre, stature * SHRINK, SIZE), *REACH, SHRINK) / body.usual_kit
+    )
     distance = np.add.outer((Y / SPREAD[1]) ** 2, (X / SPREAD[0]) ** 2)
     cost = DISTANCE_WEIGHT * distance / (1 + frames / SPREADING) ** 2
     scores = scores - cost - CLAIM_WEIGHT * claims(others, centre, stature, X, Y)

@@ -5,7 +5,7 @@ import numpy as np
 
 from touchline.trackers.parts.hog import Hog
 from touchline.trackers.parts.regularised import RegularisedFilter
-from touchline.trackers.soccer.view import ACROSS, CELL, COLS, DOWN, HEIGHT, OPPONENT, ROWS, View
+from touchline.trackers.soccer.crop import ACROSS, CELL, COLS, DOWN, HEIGHT, OPPONENT, ROWS, PlayerCrop
 
 CELLS = ROWS // CELL, COLS // CELL
 BODY = (6, HEIGHT // CELL)  # cells across and down
@@ -30,21 +30,21 @@ TO_COLS = _interpolation((COLS / 2 + ACROSS) / CELL, CELLS[1]).T.copy()
 
 
 class Template:
-    def __init__(self, view: View) -> None:
+    def __init__(self, crop: PlayerCrop) -> None:
         self._hog = Hog(*CELLS, CELL, TAPER)
         self._filter = RegularisedFilter(*CELLS, BODY, label_sigma=LABEL_SIGMA, penalty=PENALTY)
-        self.match(view)
+        self.match(crop)
         self._filter.learn(1)
 
-    def match(self, view: View) -> np.ndarray:
+    def match(self, crop: PlayerCrop) -> np.ndarray:
         """The response at each shift."""
-        features = self._hog(view.patch)
-        colours = cv2.transform(cv2.LUT(view.cells, LOGARITHM), TO_OPPONENT)
+        features = self._hog(crop.patch)
+        colours = cv2.transform(cv2.LUT(crop.cells, LOGARITHM), TO_OPPONENT)
         colours -= np.array(cv2.mean(colours)[:3], np.float32)
         features[..., COLOUR_CHANNELS] = colours * self._hog.weights[..., None]
         return TO_ROWS @ self._filter.respond(features) @ TO_COLS
 
     def learn(self, shift: np.ndarray, trust: float) -> None:
-        """Learn from the view last matched."""
+        """Learn from the crop last matched."""
         if trust:
             self._filter.learn(RATE * trust, shift[0] / CELL, shift[1] / CELL)

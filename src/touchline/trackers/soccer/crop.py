@@ -6,12 +6,12 @@ import numpy as np
 from touchline.trackers.parts.colour import colour_bins
 from touchline.trackers.parts.pose import Pose, upright
 
-HEIGHT = 48  # px of a player in a view
+HEIGHT = 48  # px of a player in a crop
 ROWS, COLS = 80, 96
 MIDDLE = np.array([COLS / 2, ROWS / 2])
 CELL = 4  # px
 
-# The shifts, in view px, at which a player is sought.
+# The shifts, in crop px, at which a player is sought.
 ACROSS, DOWN = np.arange(-24.0, 25), np.arange(-16.0, 17)
 
 # BGR to brightness and two opponent colours. Binned, they give 8 levels of brightness, which folds and
@@ -19,7 +19,7 @@ ACROSS, DOWN = np.arange(-24.0, 25), np.arange(-16.0, 17)
 OPPONENT = np.array([[1 / 6, 1 / 6, 1 / 6, -0.5], [-1, 0, 1, 136], [-0.5, 1, -0.5, 136]])
 
 
-class View:
+class PlayerCrop:
     def __init__(
         self, frame: np.ndarray, centre: np.ndarray, stature: float, size: tuple[int, int] = (COLS, ROWS)
     ) -> None:
@@ -31,7 +31,7 @@ class View:
         self.bins = colour_bins(cv2.transform(self.patch, OPPONENT))
 
     def point(self, shift: np.ndarray) -> np.ndarray:
-        """The point of the frame that lies `shift` view px from the middle."""
+        """The point of the frame that lies `shift` crop px from the middle."""
         return self.centre + shift * self.step
 
     def shift(self, point: np.ndarray) -> np.ndarray:
