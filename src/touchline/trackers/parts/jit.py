@@ -2,11 +2,11 @@
 
 import hashlib
 import math
+import re
 import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -20,6 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Everything but the assumption that no value is NaN or infinite.
 FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 CACHE_LINE = 64  # bytes
+IMPORT = re.compile(r"^from (touchline[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 class QuickCache(FunctionCache):
@@ -34,8 +35,8 @@ class QuickCache(FunctionCache):
 def kernel(function: Function) -> Function:
     """Compile a function with numba: cached on disk, without the GIL, with NumPy's division."""
     # numba's cache notices edits to a kernel's own file only. Its file name comes from the
-    # qualified name, so that name also carries a digest of the files that the kernel can call.
-    function.__qualname__ += "_" + _imported_kernels_digest(function.__module__)
+    # qualified name, so that name also carries a digest of the files that the kernel can draw on.
+    function.__qualname__ += "_" + _sources_digest(function.__module__)
     compiled: Any = numba.njit(nogil=True, fastmath=FAST_MATH, error_model="numpy")(function)
     compiled._cache = QuickCache(function)
     return cast(Function, compiled)
@@ -57,19 +58,17 @@ def aligned_zeros(*shape: int) -> np.ndarray:
 
 
 @cache
-def _imported_kernels_digest(module: str) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(_imported_modules(module, set()) - {module}):
-        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
-    return digest.hexdigest()[:8]
+def _sources_digest(module: str) -> str:
+    """Of a module and all of this package that it imports, directly or not.
 
-
-def _imported_modules(module: str, found: set[str]) -> set[str]:
-    """The modules with compiled code that `module` imports, directly or not."""
-    found.add(module)
-    for value in vars(sys.modules[module]).values():
-        name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
-        is_new = isinstance(name, str) and name.startswith("touchline.") and name not in found
-        if is_new and {"kernel", "numba"} & vars(sys.modules[str(name)]).keys():
-            _imported_modules(str(name), found)
-    return found
+    The import lines are read, since a kernel also freezes constants, and those do not know their module.
+    """
+    sources: dict[str, bytes] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in sources and (file := getattr(sys.modules.get(name), "__file__", None)):
+            sources[name] = Path(file).read_bytes()
+            for origin, names in IMPORT.findall(sources[name].decode()):
+                waiting += [origin, *(f"{origin}.{each}" for each in re.findall(r"\w+", names))]
+    return hashlib.sha256(b"".join(sources[name] for name in sorted(sources))).hexdigest()[:8]
