@@ -1,59 +1,52 @@
-"""The job that measures each stage of the float32 tracker on this CPU, on one thread."""
+"""Times each stage of the float32 tracker on this CPU, on one thread."""
 
 import timeit
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import numpy as np
 
-from touchline.core.files import write_json
 from touchline.datasets.layouts import Dataset, load_clips
 from touchline.fpga.board.driver import Driver
 from touchline.fpga.model.design import Design
 from touchline.fpga.tracker import FpgaKcf
-from touchline.study.jobs.timing import use_one_thread
 from touchline.study.speed import fpga_stages as stages
+from touchline.study.speed.stopwatch import LAPS, Stopwatch, fastest, use_one_thread
 from touchline.trackers.parts import fft
 
-REPEATS = 3  # each frame's fastest time counts, which leaves out interruptions
 
-
-class Timed:
+class Timed(Stopwatch):
     """Stands in for a callable and adds up the time spent in it."""
 
     def __init__(self, inner: Callable[..., Any]) -> None:
-        self.inner, self.seconds = inner, 0.0
+        self.inner = inner
 
     def __call__(self, *arguments: Any) -> Any:
-        start = perf_counter()
-        result = self.inner(*arguments)
-        self.seconds += perf_counter() - start
-        return result
+        with self:
+            return self.inner(*arguments)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.inner, name)
 
 
-def profile(*, dataset: Dataset, frames: int, cells: int, bits: int, timings: Path) -> None:
-    """Write the seconds a frame of each stage, for the first target of each clip."""
+def profile(*, dataset: Dataset, frames: int, cells: int, bits: int) -> dict[str, dict[str, float]]:
+    """By clip, the seconds a frame of each stage, for its first target."""
     use_one_thread()
     tracker, rows = FpgaKcf(arithmetic="float32", cells=cells, bits=bits), {}
     for clip in load_clips(dataset):
         target = clip.targets[0]
         decoded = list(clip.open().read(target.first, target.first + min(frames, len(target))))
         rows[clip.name] = stage_seconds(tracker, decoded, target.truth[0])
-    write_json(timings, rows)
+    return rows
 
 
 def stage_seconds(tracker: FpgaKcf, frames: Sequence[np.ndarray], box: np.ndarray) -> dict[str, float]:
     """Window, HOG and filter are timed while tracking. The filter's FFTs run inside compiled code, so they
     are timed alone, and its products, division and update (with the exponential) are what remains.
     """
-    runs = [_while_tracking(tracker, frames, box) for _ in range(REPEATS)]
-    whole, window, hog, respond, train = np.min(runs, axis=0).mean(axis=0)
+    runs = [_while_tracking(tracker, frames, box) for _ in range(LAPS)]
+    whole, window, hog, respond, train = np.min(runs, axis=0).mean(axis=0)  # each frame's fastest lap
     features = tracker.core.hog.features
     wide, narrow = _transforms(features), _transforms(features[..., :1].copy())
     ffts = {stages.FEATURE_FFTS: 2 * wide[0], stages.KERNEL_FFTS: 2 * narrow[0] + 3 * narrow[1]}
@@ -85,16 +78,16 @@ def _while_tracking(tracker: FpgaKcf, frames: Sequence[np.ndarray], box: np.ndar
 def _transforms(values: np.ndarray) -> tuple[float, float]:
     """Seconds for a forward and for an inverse FFT."""
     plan, spectrum = fft.plan(*values.shape), fft.zero_spectrum(*values.shape)
-    forward = _fastest(lambda: fft.forward(plan, values, spectrum))
-    return forward, _fastest(lambda: fft.inverse(plan, spectrum, values))
+    forward = _per_call(lambda: fft.forward(plan, values, spectrum))
+    return forward, _per_call(lambda: fft.inverse(plan, spectrum, values))
 
 
 def _packing(design: Design, features: np.ndarray) -> float:
     """The driver's own time for one detection and one training, with a device that answers at once."""
     reply = np.zeros((design.cells + 1, 1), np.int32)
     driver = Driver(design, lambda packet: reply)
-    return _fastest(lambda: driver.train(features, 1)) + _fastest(lambda: driver.respond(features))
+    return _per_call(lambda: driver.train(features, 1)) + _per_call(lambda: driver.respond(features))
 
 
-def _fastest(action: Callable[[], object], calls: int = 20) -> float:
-    return min(timeit.repeat(action, number=calls, repeat=REPEATS)) / calls
+def _per_call(action: Callable[[], object], calls: int = 20) -> float:
+    return fastest(lambda: (timeit.timeit(action, number=calls),))[0] / calls

@@ -9,7 +9,8 @@ PRODUCTS = "products, division and update"
 PACKING = "packing and unpacking"  # only with a core
 
 CPU_STAGES = (WINDOW, HOG, FEATURE_FFTS, KERNEL_FFTS, PRODUCTS, REST)
-OFFLOADED = {1: (PRODUCTS,), 2: (FEATURE_FFTS, KERNEL_FFTS, PRODUCTS)}  # by step
+# What the products core (1) and the filter core (2) take over from the host.
+OFFLOADED = {1: (PRODUCTS,), 2: (FEATURE_FFTS, KERNEL_FFTS, PRODUCTS)}
 
 
 class Split(NamedTuple):
