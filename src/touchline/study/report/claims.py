@@ -1,8 +1,13 @@
 """The one rule that turns a measurement into a verdict on a paper's claim."""
 
 import math
+from typing import Any
 
+from touchline.core.errors import InputError, unknown
 from touchline.core.statistics import Estimate
+from touchline.study.report.prose import fill
+
+Entry = dict[str, Any]  # of config/claims.yaml
 
 PAPERS = ("Sa-KCF", "Adaptive blur", "Player-aware", "VARS")
 COLUMNS = (
@@ -46,8 +51,37 @@ def range_text(holds: tuple[float, float]) -> str:
     return f"below {high:g}" if math.isinf(low) else f"{low:g} to {high:g}"
 
 
-def direction(difference: Estimate) -> str:
-    """How a - b reads in the sentence "a is ... b"."""
-    if difference.low > 0:
-        return "higher than"
-    return "lower than" if difference.high < 0 else "not clearly different from"
+def band(entry: Entry) -> tuple[float, float]:
+    """The lowest and highest values that a claim or a goal allows."""
+    low = entry.get("above", entry.get("at_least", -math.inf))
+    high = entry.get("below", entry.get("at_most", math.inf))
+    if math.isinf(low) and math.isinf(high):
+        raise InputError(f"config/claims.yaml: {entry.get('claim') or entry['goal']!r} has no pass band")
+    return low, high
+
+
+def claim_row(
+    entry: Entry, measured: Estimate | None, is_real: bool, values: dict[str, Any]
+) -> dict[str, str]:
+    """A row of claims.csv, but for its report. `values` fill the entry's wording and note."""
+    if entry["paper"] not in PAPERS:
+        raise unknown("paper", entry["paper"], PAPERS)
+    note = entry.get("note", "")
+    row = dict.fromkeys(COLUMNS, "") | {
+        "paper": entry["paper"],
+        "claim": fill(entry["claim"], values),
+        "published": str(entry["published"]),
+        "verdict": NOT_TESTABLE,
+        "note": fill(entry.get("untested", note) if measured is None else note, values),
+    }
+    if measured is not None and not math.isnan(measured.value):
+        holds, spec, is_real = band(entry), entry.get("format", ".3f"), entry.get("real", is_real)
+        row |= {
+            "measured": format(measured.value, spec),
+            "verdict": verdict(measured, holds, is_real),
+            "holds_if": range_text(holds),
+            "data": "real" if is_real else "synthetic",
+        }
+        if measured.low <= measured.high:
+            row["interval"] = f"[{measured.low:{spec}}, {measured.high:{spec}}]"
+    return row

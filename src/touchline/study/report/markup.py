@@ -1,6 +1,7 @@
 """Self-contained HTML pages: prose first, code folded away, no scripts and nothing remote."""
 
-import shlex
+import html
+import re
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,8 @@ def render(template: str, **values: Any) -> str:
 
 def render_page(record: dict[str, Any], notebook: Path, footage: bool, in_site: bool) -> str:
     """An executed notebook. The first cell is its title and introduction."""
-    introduction, *cells = (_cell(cell, footage) for cell in read_json(notebook)["cells"])
+    unmarked = record.get("unmarked_footage", False)
+    introduction, *cells = (_cell(cell, footage, unmarked) for cell in read_json(notebook)["cells"])
     shown = {key: record[key] for key in ("parameters", "benchmarks", "trackers", "datasets")} | record[
         "settings"
     ]
@@ -49,15 +51,19 @@ def render_page(record: dict[str, Any], notebook: Path, footage: bool, in_site: 
         introduction=introduction,
         cells=cells,
         settings=settings,
-        command=rerun_command(record, record["name"]),
+        changes=changes_notice(record["changes"]),
         in_site=in_site,
     )
 
 
-def rerun_command(record: dict[str, Any], target: str) -> str:
-    data = " data=FOLDER" if record["needs_data"] else ""
-    files = f" --configfile {shlex.join(record['configfiles'])}" if record["configfiles"] else ""
-    return f"snakemake --cores 8 {target} --config study={record['study']}{data}{files}"
+def changes_notice(changes: dict[str, list[Any]]) -> Markup:
+    """What sets a page apart from the standard one; nothing for that one itself."""
+    return Markup(render("changes.html.j2", changes=_without_folders(changes)))
+
+
+def inline(text: str) -> str:
+    """Plain text, in which `this` is code, as HTML."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
 
 
 def _without_folders(value: Any) -> Any:
@@ -71,21 +77,25 @@ def _without_folders(value: Any) -> Any:
     )
 
 
-def _cell(cell: dict[str, Any], footage: bool) -> Markup:
+def _cell(cell: dict[str, Any], footage: bool, unmarked: bool) -> Markup:
     source = "".join(cell["source"])
     if cell["cell_type"] != "code":
         return Markup(markdown(source))
     if "injected-parameters" in cell["metadata"].get("tags", ()):  # They are listed with the settings.
         return Markup()
     code = Markup(highlight(source, PythonLexer(), HtmlFormatter()))
-    outputs = Markup().join(_output(output, footage) for output in cell["outputs"])
+    outputs = Markup().join(_output(output, footage, unmarked) for output in cell["outputs"])
     return outputs + Markup('<details class="code"><summary>code</summary>{}</details>').format(code)
 
 
-def _output(output: dict[str, Any], footage: bool) -> Markup:
-    if output.get("metadata", {}).get("licensed") and not footage:
-        return Markup(WITHHELD)
+def _output(output: dict[str, Any], footage: bool, unmarked: bool) -> Markup:
+    marks = output.get("metadata", {})
+    if marks.get("in_header"):
+        return Markup()
     data = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
+    is_picture = "image/png" in data or "<img" in data.get("text/html", "")
+    if (marks.get("licensed") or (unmarked and is_picture)) and not footage:
+        return Markup(WITHHELD)
     if "text/html" in data:
         return Markup(data["text/html"])
     if "image/png" in data:

@@ -3,7 +3,6 @@
 import base64
 import html
 import math
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -13,22 +12,27 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from touchline.core.errors import InputError, unknown
-from touchline.core.files import read_json, write_json
+from touchline.core.errors import unknown
+from touchline.core.files import write_json
 from touchline.core.statistics import Estimate
-from touchline.study.report import claims, tables
+from touchline.study.report import claims, goals, measures, tables
+from touchline.study.report.before_after import moved_claims, moved_metrics
+from touchline.study.report.context import open_context
+from touchline.study.report.markup import changes_notice, inline
+from touchline.study.report.prose import Prose
+from touchline.study.report.record import read_record
 from touchline.study.report.results import Results
 from touchline.study.report.style import apply_style
 
+Measured = Estimate | float | None  # a plain number is exact
+
 
 class Page:
-    def __init__(self, name: str, study: str) -> None:
-        if Path.cwd().name == "notebooks":  # where JupyterLab starts a kernel
-            os.chdir("..")
-        self.folder = Path("results", study, "reports", name)
-        if not (self.folder / "context.json").exists():
-            raise InputError(f"no results yet: run `snakemake --cores 8 {name} --config study={study}` first")
-        self.context = read_json(self.folder / "context.json")
+    def __init__(self, name: str, study: str, data: str | None = None, **given: Any) -> None:
+        """`given` has the notebook's parameters; None stands for the study's value."""
+        self.context = open_context(name, study, data, given)
+        self.folder = Path(self.context["folder"])
+        self.parameters: dict[str, Any] = dict.fromkeys(given) | self.context["parameters"]
         self.synthetic: bool = self.context["synthetic"]
         self.inputs: dict[str, Any] = {
             key: Path(paths) if isinstance(paths, str) else [Path(path) for path in paths]
@@ -36,48 +40,45 @@ class Page:
         }
         self.settings: dict[str, Any] = self.context["settings"]
         self.benchmarks = {name: Results(self.context, name) for name in self.context["benchmarks"]}
-        self._record: dict[str, Any] = {"claims": [], "metrics": {}, "figures": []}
-        self._record["skipped"] = sorted({why for each in self.benchmarks.values() for why in each.skipped})
-        # Running the notebook by hand, perhaps with edits, must not change what the workflow recorded.
-        if not os.environ.get("TOUCHLINE_RECORD"):
-            self.folder = Path(".cache/by-hand", study, name)
-        for kind in ("tables", "figures"):
+        # All are keyed, so that a cell that runs again replaces what it recorded.
+        self._claims: dict[tuple[str, str], dict[str, str]] = {}
+        self._goals: dict[str, dict[str, str]] = {}
+        self._metrics: dict[str, Any] = {}
+        self._is_licensed: dict[str, bool] = {}
+        for kind in ("tables", "figures", *(f"curves/{curve}" for curve in measures.CURVES)):
             (self.folder / kind).mkdir(parents=True, exist_ok=True)
         apply_style()
+        if self.context["changes"]:
+            _show(changes_notice(self.context["changes"]), in_header=True)
+
+    def prose(self, name: str) -> Prose:
+        """The sentences in notebooks/prose/NAME.j2."""
+        return Prose(name)
 
     def say(self, text: str) -> None:
         """A paragraph of plain text, in which `this` is code."""
-        _show(f"<p>{_inline(text)}</p>")
+        _show(_paragraph(text))
 
     def table(
         self, table: pd.DataFrame, name: str, caption: str, formats: dict[str, str] | None = None
     ) -> None:
         """Show a table and save it as CSV and LaTeX. `formats` has a format, such as ",.0f", for some columns."""
-        name, text = _file_name(name), tables.as_text(table, formats or {})
-        tables.write_csv(table, self.folder / "tables" / f"{name}.csv")
-        tables.write_latex(text, self.folder / "tables" / f"{name}.tex")
-        links = f'<a href="tables/{name}.csv">CSV</a> <a href="tables/{name}.tex">LaTeX</a>'
-        body = f'<div class="scroll">{tables.to_html(text)}</div>'
-        _show(f"<figure><figcaption>{_inline(caption)} {links}</figcaption>{body}</figure>")
+        _show(self._saved_table(table, name, caption, formats or {}))
 
     def figure(self, figure: Figure, name: str, caption: str, footage: bool = False) -> None:
-        """Show and save a figure. Say `footage` if it has frames: real ones stay out of git and the site."""
-        path, is_licensed = (
-            self.folder / "figures" / f"{_file_name(name)}.png",
-            footage and not self.synthetic,
-        )
+        """Show and save a figure. Say `footage` if it has frames: only rendered ones reach git and the site."""
+        path = self.folder / "figures" / f"{_file_name(name)}.png"
         figure.savefig(path, metadata={"Software": None})
         plt.close(figure)
-        if not is_licensed:
-            self._record["figures"].append(path.name)
+        is_licensed = self._is_licensed[path.name] = footage and not self.context["publishable"]
         source = "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
         image = f'<img src="{source}" alt="{html.escape(caption)}">'
-        _show(f"<figure>{image}<figcaption>{_inline(caption)}</figcaption></figure>", licensed=is_licensed)
+        _show(f"<figure>{image}<figcaption>{inline(caption)}</figcaption></figure>", licensed=is_licensed)
 
     def metric(self, key: str, value: Any) -> None:
         """Put a number in metrics.json. A key with slashes nests; an estimate gives its value."""
         *parents, last = key.split("/")
-        level = self._record["metrics"]
+        level = self._metrics
         for parent in parents:
             level = level.setdefault(parent, {})
         number = value.value if isinstance(value, Estimate) else getattr(value, "item", lambda: value)()
@@ -85,52 +86,110 @@ class Page:
             number = float(f"{number:.6g}") if math.isfinite(number) else None
         level[last] = number
 
-    def claim(
-        self,
-        paper: str,
-        claim: str,
-        published: str,
-        measured: Estimate | None = None,
-        holds: tuple[float, float] = claims.POSITIVE,
-        *,
-        real: bool | None = None,
-        note: str = "",
-        spec: str = ".3f",
-    ) -> str:
-        """Record a claim and return its verdict. `real` says that this measure's data differs from the page's."""
-        if paper not in claims.PAPERS:
-            raise unknown("paper", paper, claims.PAPERS)
-        is_real = not self.synthetic if real is None else real
-        row = dict.fromkeys(claims.COLUMNS, "") | {"paper": paper, "claim": claim, "published": published}
-        row |= {
-            "verdict": claims.verdict(measured, holds, is_real),
-            "note": note,
-            "report": self.context["name"],
-        }
-        if measured is not None and not math.isnan(measured.value):
-            row |= {"measured": format(measured.value, spec), "holds_if": claims.range_text(holds)}
-            row["data"] = "real" if is_real else "synthetic"
-            if measured.low <= measured.high:
-                row["interval"] = f"[{measured.low:{spec}}, {measured.high:{spec}}]"
-        self._record["claims"].append(row)
-        return row["verdict"]
+    def claim(self, key: str, measured: Measured = None, /, *, tested: bool = True, **values: Any) -> None:
+        """Judge a claim of config/claims.yaml, whose texts may use `measured` and the `values`.
+
+        `tested=False` says that this measurement does not test the claim, so only the note can give it.
+        """
+        judged, values = _estimate(measured) if tested else None, values | {"measured": measured}
+        row = claims.claim_row(self._entry(key, "claim"), judged, not self.synthetic, values)
+        self._claims[key, row["claim"]] = row | {"report": self.context["name"]}
+
+    def verdict(self, key: str) -> str:
+        """On a claim that this page has judged."""
+        verdicts = {each: row["verdict"] for (each, _), row in self._claims.items()}
+        if key not in verdicts:
+            raise unknown("claim of this page", key, verdicts)
+        return verdicts[key]
+
+    def goal(self, key: str, measured: Measured, /, **values: Any) -> None:
+        """Judge a goal of config/claims.yaml, and add it to `goals`."""
+        row = goals.goal_row(self._entry(key, "goal"), _estimate(measured), values)
+        self._goals[row["goal"]] = row
+
+    @property
+    def goals(self) -> pd.DataFrame:
+        return pd.DataFrame(self._goals.values(), columns=list(goals.COLUMNS))
+
+    def band(self, key: str) -> tuple[float, float]:
+        """The pass band of a claim or a goal, to draw it."""
+        return claims.band(self._entry(key, "claim", "goal"))
 
     def finish(self, conclusion: str) -> None:
         """Show the claims, and record the page with its conclusion, which goes at its top and in the index."""
-        if self._record["claims"]:
-            table = pd.DataFrame(self._record["claims"]).drop(columns=["paper", "report", "data"])
+        self._record_benchmarks()
+        findings = {
+            "claims": list(self._claims.values()),
+            "metrics": self._metrics,
+            "figures": [name for name, is_licensed in self._is_licensed.items() if not is_licensed],
+            "skipped": sorted({why for each in self.benchmarks.values() for why in each.skipped}),
+            "conclusion": inline(conclusion),
+        }
+        if self._claims:
+            table = pd.DataFrame(self._claims.values()).drop(columns=["paper", "report", "data"])
             self.table(table.rename(columns={"holds_if": "holds if"}), "claims", claims.RULE)
         self.say(conclusion)
-        write_json(self.folder / "findings.json", self._record | {"conclusion": _inline(conclusion)})
+        if self.context["changes"]:
+            findings["before_after"] = moved = "<h2>Before and after</h2>" + self._before_after(findings)
+            _show(moved, in_header=True)
+        write_json(self.folder / "findings.json", findings)
+
+    def _entry(self, key: str, *kinds: str) -> claims.Entry:
+        known = {each: entry for each, entry in self.context["claims"].items() if entry.keys() & kinds}
+        if key not in known:
+            raise unknown(f"{' or '.join(kinds)} of config/claims.yaml", key, known)
+        return known[key]
+
+    def _saved_table(self, table: pd.DataFrame, name: str, caption: str, formats: dict[str, str]) -> str:
+        name, text = _file_name(name), tables.as_text(table, formats)
+        tables.write_csv(table, self.folder / "tables" / f"{name}.csv")
+        tables.write_latex(text, self.folder / "tables" / f"{name}.tex")
+        links = f'<a href="tables/{name}.csv">CSV</a> <a href="tables/{name}.tex">LaTeX</a>'
+        body = f'<div class="scroll">{tables.to_html(text)}</div>'
+        return f"<figure><figcaption>{inline(caption)} {links}</figcaption>{body}</figure>"
+
+    def _record_benchmarks(self) -> None:
+        for name, results in self.benchmarks.items():
+            for key, estimate in measures.main_measures(results):
+                self.metric(f"{self.context['name']}/{name}/{key}", estimate)
+            for protocol in (each for each in results.protocols if each != "reset"):
+                for curve in measures.CURVES:
+                    path = self.folder / "curves" / curve / f"{_file_name(name)}_{protocol}.csv"
+                    tables.write_csv(measures.curve_points(results, protocol, curve), path)
+
+    def _before_after(self, findings: dict[str, Any]) -> str:
+        if self.context["before"] is None:
+            return _paragraph("The standard page was not available, so there is nothing to compare with.")
+        before = read_record(Path(self.context["before"]))
+        moved = {"claim": moved_claims(before, findings), "metric": moved_metrics(before, findings)}
+        if all(table.empty for table in moved.values()):
+            return _paragraph("Nothing moved: every claim and metric is as on the standard page.")
+        formats = {"before": "g", "after": "g", "change": "+g"}
+        return "".join(
+            _paragraph(f"No {kind} moved.")
+            if table.empty
+            else self._saved_table(
+                table,
+                f"before_after_{kind}s",
+                f"Each {kind} that differs from the standard page. One that is timed also varies between runs.",
+                formats,
+            )
+            for kind, table in moved.items()
+        )
+
+
+def _estimate(measured: Measured) -> Estimate | None:
+    return measured if measured is None or isinstance(measured, Estimate) else Estimate.exact(float(measured))
 
 
 def _file_name(name: str) -> str:
     return re.sub(r"[^\w.+-]", "_", name)
 
 
-def _inline(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
+def _paragraph(text: str) -> str:
+    return f"<p>{inline(text)}</p>"
 
 
-def _show(markup: str, licensed: bool = False) -> None:
-    display({"text/html": markup}, metadata={"licensed": licensed}, raw=True)
+def _show(markup: str, **marks: bool) -> None:
+    """markup.py reads the marks: `licensed`, and `in_header` for what the HTML page has at its top."""
+    display({"text/html": str(markup)}, metadata=marks, raw=True)
