@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from touchline.core.errors import InputError
+from touchline.core.errors import InputError, needs_torch
 
 
 @contextmanager
@@ -17,7 +17,7 @@ def reported_as(subject: str) -> Iterator[None]:
         raise
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and error.name == "torch":
-            raise InputError("this tracker needs PyTorch: install Touchline with its `deep` extra") from error
+            raise needs_torch("this tracker") from error
         origin = traceback.extract_tb(error.__traceback__)[-1]
         place = f"{Path(origin.filename).name}, line {origin.lineno}"
         raise InputError(f"{subject}: {type(error).__name__}: {error} ({place})") from error

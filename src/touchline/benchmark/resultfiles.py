@@ -7,21 +7,13 @@ import numpy as np
 
 from touchline.benchmark.runs import STARTED, TRACKED, Run
 from touchline.core.errors import InputError
-from touchline.core.tables import Table, read_table
+from touchline.core.tables import Table, read_table, table_files
 from touchline.datasets.clip import Target
-
-SUFFIXES = {".txt", ".csv", ".tsv"}
 
 
 def _key(name: str) -> str:
     """Toolkits write Jogging-1, Jogging.1 or jogging_1, and most call Human4's one target Human4."""
     return re.sub(r"[._]", "-", name.casefold()).replace("human4-2", "human4")
-
-
-def text_files(folder: Path) -> list[Path]:
-    if not folder.is_dir():
-        raise InputError(f"{folder}: no such folder")
-    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in SUFFIXES)
 
 
 class ResultFolder:
@@ -30,7 +22,7 @@ class ResultFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.files: dict[str, list[Path]] = {}
-        for path in text_files(folder):
+        for path in table_files(folder):
             self.files.setdefault(_key(path.stem), []).append(path)
 
     def candidates(self, target: Target) -> list[Path]:

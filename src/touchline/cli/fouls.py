@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from touchline.analysis.clock import parse_time
-from touchline.core.errors import InputError
+from touchline.core.errors import InputError, needs_torch
 
 if TYPE_CHECKING:
     from touchline.datasets.mvfoul import CameraView
@@ -175,7 +175,7 @@ def _predictor(model: Path) -> "Predictor":
 
 def _require_torch() -> None:
     if not all(map(find_spec, ("torch", "timm", "safetensors"))):
-        raise InputError("the classifier needs PyTorch: install Touchline with its `deep` extra")
+        raise needs_torch("the classifier")
 
 
 def _describe(prediction: "Prediction", views: list["CameraView"]) -> Iterable[str]:

@@ -14,3 +14,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     if near := get_close_matches(str(name), names):
         return InputError(f"unknown {kind} {name!r}; did you mean {' or '.join(near)}?")
     return InputError(f"unknown {kind} {name!r}; choose from: {', '.join(names) or '(none)'}")
+
+
+def needs_torch(subject: str) -> InputError:
+    return InputError(f"{subject} needs PyTorch: install Touchline with its `deep` extra")

@@ -1,6 +1,7 @@
-"""Whole-or-nothing writing, and JSON files."""
+"""Whole-or-nothing writing, and text, INI and JSON files."""
 
 import json
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,6 +35,12 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+
+
+def read_ini(path: Path) -> dict[str, str]:
+    """The keys, in lower case and whatever their section, of a file that may be absent."""
+    pairs = re.findall(r"^[ \t]*(\w+)[ \t]*[=:](.*)$", read_text(path) if path.is_file() else "", re.M)
+    return {key.lower(): value.strip().strip('"') for key, value in pairs}
 
 
 def read_json(path: Path) -> Any:

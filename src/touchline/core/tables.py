@@ -27,6 +27,8 @@ CORNER_COLUMNS = (
 CENTRE_COLUMNS = frozenset({"cx", "xc", "xcenter", "xcentre", "centerx", "centrex"})
 KEY_COLUMNS = frozenset({"frame", "id", "x3", "y3", "x4", "y4"})
 RECTANGLE, POLYGON = 4, 8  # numbers in a row
+SKEW = 0.1  # of a polygon's longer side: how far it may be from a parallelogram and still count as one
+TEXT_SUFFIXES = frozenset({".txt", ".csv", ".tsv"})
 STARTS_A_NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,]*(e[-+]?\d+)?$|nan$", re.IGNORECASE)
 COMMENT = re.compile(
     r"\s*#(?!N/A|[A-Z/0]+[!?]|#{3,}[,;\t])"
@@ -62,7 +64,7 @@ class Table:
             raise InputError(
                 f"{self.path}: its columns give centres; convert them to the left and top, x and y"
             )
-        if width == POLYGON and _is_mot(self.rows):
+        if width == POLYGON and is_mot(self.rows):
             raise InputError(
                 f"{self.path}: looks like MOT rows (frame,id,...); give it a header or keep only x,y,w,h"
             )
@@ -76,9 +78,26 @@ class Table:
         )
 
 
-def _is_mot(rows: np.ndarray) -> bool:
-    """Frames that count up from 1 beside one id, which no polygon's first corner does."""
-    return len(rows) > 1 and (rows[:, 0] == np.arange(1, len(rows) + 1)).all() and np.ptp(rows[:, 1]) == 0
+def is_mot(rows: np.ndarray) -> bool | None:
+    """Whether rows of eight are frame, id, x, y, w, h, confidence, class, not corners; None if in doubt."""
+    one_track = len(rows) > 1 and rows[0, 0] == 1 and (np.diff(rows[:, :2], axis=0) == (1, 0)).all()
+    rows = rows[~np.isnan(rows[:, 2:6]).all(axis=1)]
+    keys, confidence = rows[:, :2], rows[:, 6]
+    if not len(rows) or (keys % 1 > 0).any() or (keys < -1).any():
+        return False
+    corners = rows.reshape(-1, 4, 2)
+    sides = np.roll(corners, -1, axis=1) - corners
+    following = np.roll(sides, -1, axis=1)
+    turns = sides[..., 0] * following[..., 1] - sides[..., 1] * following[..., 0]
+    convex = (np.abs(np.sign(turns).sum(axis=1)) == 4).all()
+    skew = np.abs(sides[:, 0] + sides[:, 2]).max(axis=1) / np.abs(sides).max(axis=(1, 2)).clip(1)
+    scored = (np.abs(confidence) <= 1).all() and (keys[:, 0] >= 1).all()
+    if not scored and convex and (skew <= SKEW).all():
+        return False
+    is_blank = (rows[:, 6:] == -1).all()  # as MOT writes columns that it does not use
+    if one_track or (scored and (not convex or is_blank or (confidence % 1 > 0).any())):
+        return True
+    return None
 
 
 def bounding_boxes(polygons: np.ndarray) -> np.ndarray:
@@ -86,6 +105,13 @@ def bounding_boxes(polygons: np.ndarray) -> np.ndarray:
     points = polygons.reshape(len(polygons), -1, 2)
     low, high = points.min(axis=1), points.max(axis=1)
     return np.hstack([low, high - low])
+
+
+def table_files(folder: Path) -> list[Path]:
+    """A folder's visible text tables."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in TEXT_SUFFIXES)
 
 
 def read_rows(path: Path) -> np.ndarray:

@@ -1,6 +1,5 @@
 """MOT folders, such as SoccerNet-Tracking and SportsMOT: img1/ or one video, gt/gt.txt and gameinfo.ini."""
 
-import re
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from touchline.core.boxes import has_area
 from touchline.core.errors import InputError
-from touchline.core.files import read_text
+from touchline.core.files import read_ini
 from touchline.core.tables import read_table
 from touchline.datasets.clip import Clip, DamagedClip
 from touchline.datasets.players import Labels, crossing_sample, player_runs
@@ -54,7 +53,7 @@ def read_labels(folder: Path, last_frame: int | None = None) -> Labels:
     boxes[frames, columns] = rows[:, 2:6]
     if (clash := (boxes[frames, columns] != rows[:, 2:6]).any(axis=1)).any():
         raise InputError(f"{path}: frame {rows[clash][0, 0]:g} has two boxes for id {rows[clash][0, 1]:g}")
-    roles = _ini(folder / "gameinfo.ini")
+    roles = read_ini(folder / "gameinfo.ini")
     described = [roles.get(f"trackletid_{identity}", "").split(";")[0].lower().split() for identity in ids]
     looks = zip(described, _looks_like_ball(boxes), strict=True)
     is_ball = np.array(["ball" in words if words else is_round for words, is_round in looks])
@@ -68,17 +67,8 @@ def _looks_like_ball(boxes: np.ndarray) -> np.ndarray:
     return (height < BALL_ASPECT * width) & (height < BALL_HEIGHT * np.median(height))
 
 
-def _ini(path: Path) -> dict[str, str]:
-    """The keys, in lower case, of a file that may be absent."""
-    text = read_text(path) if path.exists() else ""
-    return {
-        key.lower(): value.strip().strip('"')
-        for key, value in re.findall(r"^[ \t]*(\w+)[ \t]*=(.*)$", text, re.M)
-    }
-
-
 def _size(folder: Path) -> tuple[int, int]:
-    info = _ini(folder / "seqinfo.ini")
+    info = read_ini(folder / "seqinfo.ini")
     width, height = info.get("imwidth", ""), info.get("imheight", "")
     return (int(width), int(height)) if width.isdigit() and height.isdigit() else _frames(folder, 0).size
 
@@ -93,12 +83,13 @@ def _video(path: Path) -> Frames:
 
 
 def _frames(folder: Path, labelled: int) -> Frames:
-    images = folder / _ini(folder / "seqinfo.ini").get("imdir", "img1")
+    info = read_ini(folder / "seqinfo.ini")
+    images = folder / info.get("imdir", "img1")
     videos = [path for path in folder.glob("[!.]*") if path.suffix.lower() in VIDEO_SUFFIXES]
     if not images.is_dir() and len(videos) != 1:
         raise InputError(f"{folder}: needs {images.name}/ or exactly one video, but has {len(videos)} videos")
     frames = open_frames(images) if images.is_dir() else _video(videos[0])
-    stated = _ini(folder / "seqinfo.ini").get("seqlength", "")
+    stated = info.get("seqlength", "")
     if labelled and (size := _size(folder)) != frames.size:
         sizes = ["{}x{}".format(*each) for each in (size, frames.size)]
         raise InputError(

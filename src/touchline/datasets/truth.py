@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from touchline.core.errors import InputError
+from touchline.core.tables import table_files
 from touchline.datasets import otb
 from touchline.datasets.clip import Target
 from touchline.datasets.layouts import LAYOUTS, find_clips, is_clip, load_clip
@@ -11,8 +12,7 @@ from touchline.datasets.players import MIN_FRAMES
 
 def read_truth(folder: Path) -> list[Target]:
     """A dataset, one of its sequences, or a flat folder of <target>.txt files that follow OTB's rules."""
-    if not folder.is_dir():
-        raise InputError(f"{folder}: no such folder")
+    files = table_files(folder)
     whole = folder.resolve()
     for layout in LAYOUTS:
         root, names = folder, find_clips(layout, folder)
@@ -25,7 +25,6 @@ def read_truth(folder: Path) -> list[Target]:
             raise InputError(
                 f"{folder}: nobody has a run of {MIN_FRAMES} frames, which the player protocol needs"
             )
-    files = [path for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() in {".txt", ".csv", ".tsv"}]
     targets = [otb.read_target(path, path.stem, folder) for path in files if path.name != "attributes.csv"]
     if not targets:
         raise InputError(

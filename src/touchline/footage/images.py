@@ -1,6 +1,5 @@
 """Footage stored as one image per frame."""
 
-import configparser
 import math
 import re
 import warnings
@@ -12,6 +11,7 @@ import cv2
 import numpy as np
 
 from touchline.core.errors import InputError
+from touchline.core.files import read_ini
 from touchline.core.limits import MAX_SIDE, check_frame_size
 
 IMAGE_SUFFIXES = frozenset(
@@ -110,13 +110,9 @@ def _check_header(path: Path) -> None:
 def _frame_rate(folder: Path) -> float:
     """The rate in the seqinfo.ini that MOT keeps beside its folder of frames."""
     path = folder.parent / "seqinfo.ini"
-    if not path.is_file():
-        return DEFAULT_FPS
-    info = configparser.ConfigParser(interpolation=None)
     try:
-        info.read(path, encoding="utf-8-sig")
-        fps = info.getfloat("Sequence", "frameRate", fallback=DEFAULT_FPS)
-    except (configparser.Error, ValueError):
+        fps = float(read_ini(path).get("framerate", DEFAULT_FPS))
+    except ValueError:
         fps = math.nan
     if not 0 < fps < math.inf:
         raise InputError(f"{path}: expected a positive frameRate under [Sequence]")

@@ -4,7 +4,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from touchline.core.errors import InputError, unknown
+from touchline.core.errors import InputError, needs_torch, unknown
 
 if TYPE_CHECKING:
     from touchline.trackers.base import Group, Tracker
@@ -40,8 +40,9 @@ def load(name: str) -> Any:
     try:
         return getattr(import_module(module), attribute)
     except (ImportError, AttributeError) as error:
-        hint = "; install the package with its [deep] extra" if "'torch" in str(error) else ""
-        raise InputError(f"cannot load tracker {name!r}: {error}{hint}") from error
+        if isinstance(error, ModuleNotFoundError) and str(error.name).startswith("torch"):
+            raise needs_torch(f"tracker {name!r}") from error
+        raise InputError(f"cannot load tracker {name!r}: {error}") from error
 
 
 def create(name: str, /, **settings: Any) -> "Tracker":
