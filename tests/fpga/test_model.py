@@ -1,7 +1,11 @@
 """The fixed-point model against floating point, and the tracker that runs on it."""
 
+import gc
 import subprocess
 import sys
+import weakref
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,6 +15,7 @@ from hypothesis import strategies as st
 import touchline
 from touchline.core.boxes import iou
 from touchline.core.errors import InputError
+from touchline.fpga.board import ownership
 from touchline.fpga.board.driver import Driver
 from touchline.fpga.model.arithmetic import FftModel, GaussianModel, blend
 from touchline.fpga.model.core import Model
@@ -189,3 +194,79 @@ def test_two_targets_cannot_share_one_board(moving_target):
         group.add(frames[0], box)
     with pytest.raises(InputError, match="one target's model"):
         group.update(frames[1])
+
+
+@dataclass
+class Board:
+    """Any two are equal, and none can be hashed."""
+
+    def __post_init__(self):
+        self.model = Model(touchline.create("fpga-kcf").design)
+
+    def send(self, packet):
+        return self.model(packet)
+
+
+def send_to(board, packet):
+    return board.send(packet)
+
+
+def started_on(device, frame, **settings):
+    tracker = touchline.create("fpga-kcf", device=device, **settings)
+    tracker.init(frame, (200, 30, 40, 40))
+    return tracker
+
+
+@pytest.mark.parametrize(
+    "devices",
+    [
+        lambda board: (board.send, board.send),
+        lambda board: (board.send, partial(board.send)),
+        lambda board: (board.send, partial(Board.send, board)),
+        lambda board: (partial(send_to, board), partial(send_to, board)),
+        lambda board: (board.model, board.model.__call__),
+    ],
+)
+def test_a_board_is_known_however_it_is_spelt(moving_target, devices):
+    frames, _ = moving_target(2)
+    first, second = (started_on(device, frames[0]) for device in devices(Board()))
+    second.update(frames[1])
+    del second  # its model stays on the chip
+    with pytest.raises(InputError, match="one target's model"):
+        first.update(frames[1])
+    first.init(frames[0], first.box)
+    first.update(frames[1])
+
+
+def test_two_groups_cannot_share_one_board(moving_target):
+    (frames, truth), board = moving_target(2), Board()
+    groups = [touchline.create_group("fpga-kcf", device=board.send) for _ in range(2)]
+    for group in groups:
+        group.add(frames[0], truth[0])
+    with pytest.raises(InputError, match="one target's model"):
+        groups[0].update(frames[1])
+
+
+def test_trackers_that_share_no_chip_do_not_disturb_each_other(moving_target):
+    frames, _ = moving_target(2)
+    rack = [Board(), Board()]
+
+    def send_in_rack(packet, slot):
+        return rack[slot].send(packet)
+
+    devices = [Board().send, Board().send, partial(send_to, Board()), partial(send_to, Board())]
+    devices += [partial(send_in_rack, slot=slot) for slot in (0, 1)]
+    trackers = [started_on(device, frames[0]) for device in devices]
+    trackers.append(started_on(devices[0], frames[0], arithmetic="float32"))
+    for tracker in trackers:
+        tracker.update(frames[1])
+
+
+def test_a_claim_on_a_board_ends_with_its_tracker(moving_target):
+    gc.collect()
+    board, claims = Board(), len(ownership.OWNERS)
+    started_on(board.send, moving_target(1)[0][0])
+    board = weakref.ref(board)
+    gc.collect()
+    assert board() is None
+    assert len(ownership.OWNERS) == claims, "or a new object at the same address would inherit the claim"

@@ -9,6 +9,7 @@ from touchline.core.boxes import Box
 from touchline.core.errors import InputError
 from touchline.core.settings import require_range
 from touchline.fpga.board.driver import Driver
+from touchline.fpga.board.ownership import Claim
 from touchline.fpga.model.core import Model
 from touchline.fpga.model.design import Design
 from touchline.fpga.model.packets import Device
@@ -16,8 +17,6 @@ from touchline.trackers.base import Tracker
 from touchline.trackers.kcf.correlation import Filter, KcfSettings, WindowedFilter
 from touchline.trackers.parts.gaussian import GaussianFilter
 from touchline.trackers.parts.hog import FEATURES
-
-OWNERS: dict[int, int] = {}  # the id of each board in use -> that of the tracker whose model it holds
 
 
 @dataclass
@@ -39,13 +38,12 @@ class FpgaKcf(KcfSettings, Tracker):
         )
 
     def start(self, frame: np.ndarray, box: Box) -> None:
-        if self.device:
-            OWNERS[id(self.device)] = id(self)
+        self._claim: Claim | None = None
         make_filter = GaussianFilter if self.arithmetic == "float32" else self._driver
         self.core = WindowedFilter(frame, box, self, cells=self.cells, make_filter=make_filter)
 
     def follow(self, frame: np.ndarray) -> Box:
-        if self.device and OWNERS[id(self.device)] != id(self):
+        if self._claim and not self._claim.holds():
             raise InputError("a board holds one target's model, and another tracker has since started on it")
         peak = self.core.detect(frame)
         self.confidence = peak.value
@@ -53,4 +51,5 @@ class FpgaKcf(KcfSettings, Tracker):
 
     def _driver(self, label: np.ndarray, kernel_sigma: float, regularisation: float) -> Filter:
         """The design already holds the three arguments, as constants."""
-        return Driver(self.design, self.device or Model(self.design))
+        self._claim = Claim(Model(self.design) if self.device is None else self.device)
+        return Driver(self.design, self._claim.device)
