@@ -35,7 +35,7 @@ def game(folder, *positions, video="1_224p.mkv", times=None):
 
 
 def names(folder):
-    return sorted(path.name for path in folder.iterdir())
+    return sorted(path.name for path in folder.iterdir() if path.name != ".cut.json")
 
 
 def frames(out, action=0, view=0):
@@ -155,6 +155,54 @@ def test_the_api_replaces_an_earlier_cut_and_nothing_else(tmp_path):
     with pytest.raises(InputError, match=r"holds notes\.json"):
         cut_games(games=tmp_path / "a", out=out)
     assert names(out) == ["action_0", "annotations.json", "notes.json"]
+
+
+def label(out):
+    path = out / "annotations.json"
+    path.write_text(path.read_text().replace('"Offence": ""', '"Offence": "Offence"'))
+
+
+@pytest.mark.parametrize(
+    ("edit", "named"),
+    [
+        (label, "annotations.json"),
+        (lambda out: save(out / "action_0/notes.json", "mine"), "notes.json"),
+        (lambda out: save(out / "action_0/clip_0.mp4", "trimmed"), "clip_0.mp4"),
+        (lambda out: save(out / "action_7/clip_0.mp4", "mine"), "action_7"),
+        (lambda out: (out / ".cut.json").unlink(missing_ok=True), "action_0"),
+    ],
+)
+def test_an_edited_cut_is_refused_before_any_work(tmp_path, monkeypatch, edit, named):
+    folder, out = game(tmp_path / "g", 4000), tmp_path / "out"
+    cut_games(games=folder, out=out)
+    edit(out)
+    before = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+    monkeypatch.setattr(cutting, "read_game", pytest.fail)
+    with pytest.raises(InputError, match=named):
+        cutting.cut_job(
+            annotations=out / "annotations.json", games=str(folder), resolution=None, replays=True
+        )
+    assert main(["fouls", "cut", str(folder), "--out", str(out)]) == 2
+    assert {path: path.read_bytes() for path in out.rglob("*") if path.is_file()} == before
+
+
+def test_labels_typed_during_a_cut_are_kept(tmp_path, monkeypatch):
+    folder, out = game(tmp_path / "g", 4000), tmp_path / "out"
+    cut_games(games=folder, out=out)
+    monkeypatch.setattr(cutting, "read_game", lambda folder: label(out) or read_game(folder))
+    with pytest.raises(InputError, match=r"annotations\.json"):
+        cut_games(games=folder, out=out)
+    assert '"Offence": "Offence"' in (out / "annotations.json").read_text()
+
+
+def test_a_cut_that_was_only_copied_browsed_or_thinned_is_replaced(tmp_path):
+    folder = game(tmp_path / "g", 4000)
+    cut_games(games=folder, out=tmp_path / "first")
+    out = shutil.copytree(tmp_path / "first", tmp_path / "out", copy_function=shutil.copyfile)
+    save(out / "action_0/.DS_Store", "")
+    (out / "annotations.json").unlink()
+    cut_games(games=folder, out=out)
+    assert names(out) == ["action_0", "annotations.json"]
 
 
 def test_the_command_uses_every_core_and_a_long_foul_holds_up_no_other(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from touchline.cli.main import main
 from touchline.core.errors import InputError
 from touchline.core.statistics import Estimate
 from touchline.datasets.foul_labels import Label, label_of
+from touchline.datasets.mvfoul import read_split
 from touchline.fouls.scoring.predictions import Prediction, read_predictions, read_truth, write_predictions
 from touchline.fouls.scoring.scores import LEADERBOARD, Marks, constant_answer
 
@@ -183,3 +184,41 @@ def test_an_edited_answer_outranks_its_probabilities(tmp_path):
     edited = Prediction.certain(Label(0, 0)).record() | Label(5, 3).record()
     path = save(tmp_path / "p.json", {"Actions": {"0": edited}})
     assert read_predictions(path, ["0"])["0"] == Prediction.certain(Label(5, 3))
+
+
+@pytest.mark.parametrize("name", ["truth.json", "p.json", "p.zip"])
+def test_an_id_given_twice_is_refused(tmp_path, capsys, name):
+    truth, answers = (file_of(tmp_path / each, EVERY_LABEL) for each in ("truth.json", "p.json"))
+    doubled = truth.read_text().replace('"8":', '"7":')
+    if name == "p.zip":
+        with ZipFile(answers := tmp_path / name, "w") as archive:
+            archive.writestr("inner.json", doubled)
+    else:
+        (tmp_path / name).write_text(doubled)
+    assert main(["fouls", "score", str(truth), str(answers)]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert name in line and "'7' twice" in line
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("action_1/clip_0.mp4", "action_01/clip_0.mp4"), ("action_1/clip_1.mp4", "action_1/clip_01.mp4")],
+)
+def test_two_names_for_one_number_are_refused(tmp_path, names):
+    for name in names:
+        save(tmp_path / name, "")
+    with pytest.raises(InputError, match=r"_01.* and .*_1.* have the same number"):
+        read_split(tmp_path)
+
+
+def test_predict_replaces_only_earlier_predictions(tmp_path, capsys):
+    save(tmp_path / "test/action_0/clip_0.mp4", "")
+    truth = file_of(tmp_path / "truth.json", EVERY_LABEL)
+    with ZipFile(tmp_path / "test.zip", "w") as archive:
+        archive.write(truth, "annotations.json")
+    for name in ("p.json", "p.zip"):
+        write_predictions(tmp_path / name, "test", {"0": Prediction.certain(Label(0, 1))}, [])
+    for name, is_refused in {"truth.json": True, "test.zip": True, "p.json": False, "p.zip": False}.items():
+        command = ["fouls", "predict", str(tmp_path / "test"), "--model", str(tmp_path / "absent")]
+        assert main([*command, "--out", str(tmp_path / name)]) == 2
+        assert ("choose another --out" if is_refused else "no such model") in capsys.readouterr().err

@@ -266,3 +266,11 @@ def test_fine_tuning_fits_the_five_real_actions(real_data, tmp_path, capsys):
     assert "only on the actions that it was trained on" in capsys.readouterr().out
     main(["fouls", "score", str(sample / "annotations.json"), str(out), "--json"])
     assert set(json.loads(capsys.readouterr().out).values()) == {100}
+
+
+@pytest.mark.parametrize("name", ["notes.json", "train/annotations.json"])
+def test_a_folder_that_only_has_the_caches_name_is_kept(data, tmp_path, capsys, name):
+    mine = save(tmp_path / "model.cache" / name, "mine")
+    assert main(train_command(data, tmp_path / "model", TINY | {"epochs": 1})) == 2
+    assert "model.cache: holds" in capsys.readouterr().err
+    assert mine.exists()

@@ -146,12 +146,14 @@ def predict(args: argparse.Namespace) -> None:
 
 def _predict_folder(args: argparse.Namespace) -> None:
     from touchline.datasets.mvfoul import ANNOTATIONS, read_split
-    from touchline.fouls.scoring.predictions import write_predictions
+    from touchline.fouls.scoring.predictions import holds_predictions, write_predictions
 
     if args.out is None or args.time:
         raise InputError(f"{args.clips[0]}: a folder of actions needs --out, and has its fouls at 3 s")
     if args.out.suffix.lower() not in (".json", ".zip") or args.out.name == ANNOTATIONS:
         raise InputError(f"{args.out}: choose a .json or .zip name other than {ANNOTATIONS}")
+    if args.out.exists() and args.out.stat().st_size and not holds_predictions(args.out):
+        raise InputError(f"{args.out}: exists and holds no earlier predictions; choose another --out")
     split = read_split(args.clips[0])
 
     predictor = _predictor(args.model)

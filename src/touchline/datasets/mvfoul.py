@@ -66,10 +66,9 @@ def read_label(path: Path, action: str, record: Any) -> Label | None:
 def read_split(folder: Path) -> Split:
     """The actions of one split, with the views that are listed, whether or not their files exist."""
     path = folder / ANNOTATIONS
-    if not path.is_file() and (found := sorted(folder.glob("action_*/"), key=_number)):
+    if not path.is_file() and (numbers := _numbers(folder, "action_*/")):
         # The challenge split's labels are withheld.
-        records: dict[str, Any] = {str(_number(action)): {} for action in found if _number(action) >= 0}
-        content: dict[str, Any] = {"Actions": records}
+        content: dict[str, Any] = {"Actions": {str(number): {} for number in numbers}}
     else:
         content = read_annotations(path)
     actions, skipped = [], []
@@ -98,7 +97,7 @@ def find_split(root: Path, split: str) -> Path | None:
 def read_views(folder: Path, clips: Any = None) -> tuple[CameraView, ...]:
     """The views of an action's folder: those of its "Clips" list, or else those on disk."""
     if clips is None:
-        numbers = sorted({_number(path) for path in folder.glob("clip_*.mp4")} - {-1})
+        numbers = _numbers(folder, "clip_*.mp4")
     elif isinstance(clips, list) and all(isinstance(clip, dict) for clip in clips):
         # A Url's prefix is not on disk; only its last part names the file.
         listed = [_number(Path(str(clip.get("Url", "")))) for clip in clips]
@@ -106,6 +105,15 @@ def read_views(folder: Path, clips: Any = None) -> tuple[CameraView, ...]:
     else:
         raise InputError(f'{folder.parent / ANNOTATIONS}: "Clips" of {folder.name} must be a list of objects')
     return tuple(CameraView(folder / f"clip_{number}.mp4", live=number == 0) for number in numbers)
+
+
+def _numbers(folder: Path, pattern: str) -> list[int]:
+    """The numbers of a folder's actions or clips, in order."""
+    found: dict[int, Path] = {}
+    for path in sorted(folder.glob(pattern)):
+        if (number := _number(path)) >= 0 and (twin := found.setdefault(number, path)) != path:
+            raise InputError(f"{folder}: {twin.name} and {path.name} have the same number")
+    return sorted(found)
 
 
 def _number(path: Path) -> int:

@@ -44,7 +44,7 @@ def cut_games(
     """Cut every foul of the game folder, or of all under it, and return the annotations.
 
     Among several games, one whose video is missing or damaged is skipped and named.
-    An earlier cut in `out` is replaced; a folder that holds anything else is refused.
+    An unedited earlier cut in `out` is replaced; a folder that holds anything else is refused.
     """
     folders = find_games(games)
     actions: dict[str, Any] = {}

@@ -1,6 +1,6 @@
 """The folder that cut clips go to."""
 
-import re
+import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from touchline.core.errors import InputError
-from touchline.core.files import atomic
+from touchline.core.files import atomic, read_json, write_json
 from touchline.datasets.mvfoul import ANNOTATIONS
+
+RECORD = ".cut.json"  # a fingerprint of each file as it was cut
+CLUTTER = {".DS_Store", "Thumbs.db"}  # what file browsers leave behind
 
 
 def visible(folder: Path) -> list[Path]:
@@ -17,29 +20,52 @@ def visible(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if not path.name.startswith("."))
 
 
+def check_replaceable(out: Path) -> None:
+    """Refuse a folder that holds anything but an earlier cut, or part of one, as it was written."""
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out}: is a file; clips need a folder")
+    recorded = read_json(out / RECORD) if (out / RECORD).is_file() else {}
+    for name, path in _files(out):
+        if name not in recorded:
+            raise InputError(f"{out}: holds {name}, which is not on record as cut; move it or the folder")
+        if path.is_symlink() or recorded[name] != _fingerprint(path):
+            raise InputError(f"{out}: {name} was edited after the cut; move the folder elsewhere to keep it")
+
+
 @contextmanager
 def filling(out: Path) -> Iterator[Path]:
-    """Yield an empty folder whose content moves to `out` on success, in place of an earlier cut.
+    """Yield an empty folder whose content moves to `out` on success, in place of an unedited earlier cut.
 
     An existing `out` is itself kept, since it may be a mount point or a shell's working folder.
     """
-    if not out.exists():
-        with atomic(out) as staged:
-            staged.mkdir()
-            yield staged
-        return
-    if not out.is_dir():
-        raise InputError(f"{out}: is a file; clips need a folder")
-    earlier = visible(out)
-    for path in earlier:
-        if path.name != ANNOTATIONS and not (re.fullmatch(r"action_\d+", path.name) and path.is_dir()):
-            raise InputError(f"{out}: holds {path.name}, which is no cut clip; choose another folder")
+    check_replaceable(out)
+    with _in_place(out) if out.exists() else atomic(out) as staged:
+        staged.mkdir(exist_ok=True)
+        yield staged
+        write_json(staged / RECORD, {name: _fingerprint(path) for name, path in _files(staged)})
+        check_replaceable(out)  # A cut can take hours, in which somebody may begin to label.
+
+
+@contextmanager
+def _in_place(out: Path) -> Iterator[Path]:
     with TemporaryDirectory(dir=out, prefix=".partial-") as scratch:
         yield Path(scratch)
-        # The annotations mark a whole cut, so they go first and come last.
+        # The annotations mark a whole cut, so they go first and come last. The record covers all between.
         (out / ANNOTATIONS).unlink(missing_ok=True)
-        for path in earlier:
-            if path.name != ANNOTATIONS:
-                shutil.rmtree(path)
-        for path in sorted(Path(scratch).iterdir(), key=lambda path: path.name == ANNOTATIONS):
-            path.rename(out / path.name)
+        for path in filter(Path.is_dir, visible(out)):
+            shutil.rmtree(path)
+        for path in [Path(scratch, RECORD), *Path(scratch).glob("action_*"), Path(scratch, ANNOTATIONS)]:
+            path.replace(out / path.name)
+
+
+def _files(folder: Path) -> Iterator[tuple[str, Path]]:
+    """The files and links that replacing a cut would delete, each with its name within `folder`."""
+    for entry in visible(folder):
+        for path in [entry, *sorted(entry.rglob("*"))]:
+            if (path.is_symlink() or not path.is_dir()) and path.name not in CLUTTER:
+                yield path.relative_to(folder).as_posix(), path
+
+
+def _fingerprint(path: Path) -> str | int:
+    """A clip's size stands for it, since a season's clips are gigabytes. Times do not survive a copy."""
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.name == ANNOTATIONS else path.stat().st_size

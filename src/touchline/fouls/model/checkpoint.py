@@ -10,7 +10,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from touchline.core.errors import InputError
-from touchline.core.files import atomic
+from touchline.core.files import atomic, parse_json
 from touchline.fouls.model.classifier import Classifier
 from touchline.fouls.model.encoders import make_encoder
 from touchline.fouls.settings import Settings
@@ -57,7 +57,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
         raise InputError(f"{path}: no such model file")
     try:
         with safe_open(path, "pt") as file:
-            metadata = json.loads((file.metadata() or {})[METADATA_KEY])
+            metadata = parse_json((file.metadata() or {})[METADATA_KEY], path)
             if (version := metadata.pop("version")) != FORMAT_VERSION:
                 raise InputError(f"{path}: model format {version}; this Touchline reads {FORMAT_VERSION}")
             return {name: file.get_tensor(name) for name in list(file.keys())}, metadata
@@ -65,7 +65,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
         raise InputError(
             f"{path}: not a whole safetensors file; pickled checkpoints are never loaded"
         ) from error
-    except (AttributeError, KeyError, TypeError, json.JSONDecodeError) as error:
+    except (AttributeError, KeyError, TypeError) as error:
         raise InputError(
             f"{path}: not a Touchline foul model; make one with `touchline fouls train`"
         ) from error

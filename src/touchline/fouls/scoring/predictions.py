@@ -61,6 +61,17 @@ def write_predictions(
         archive.writestr(ZipInfo(SUBMITTED_NAME), json.dumps({"Set": name, "Actions": answers}, indent=2))
 
 
+def holds_predictions(path: Path) -> bool:
+    """Whether a file has the form that `write_predictions` gives it, and so is no dataset or labels."""
+    try:
+        if path.suffix.lower() != ".zip":
+            return "Cautions" in read_annotations(path)
+        with ZipFile(path) as archive:
+            return archive.namelist() == [SUBMITTED_NAME]
+    except (InputError, BadZipFile):
+        return False
+
+
 def read_truth(path: Path) -> dict[str, Label]:
     """The labels of the actions that the benchmark scores."""
     records = read_annotations(path)["Actions"]

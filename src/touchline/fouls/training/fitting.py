@@ -10,6 +10,7 @@ from touchline.fouls.model.checkpoint import ModelCard
 from touchline.fouls.settings import Settings
 from touchline.fouls.training.extraction import Extractor
 from touchline.fouls.training.loop import train
+from touchline.fouls.training.store import INDEX
 
 
 class Fitted(NamedTuple):
@@ -23,8 +24,11 @@ def fit(training: Path, validation: Path, settings: Settings, out: Path, workers
     Until the model is written, decoded views wait in a folder beside it, so that a stopped run resumes.
     """
     splits = {"train": _labelled(training), "valid": _labelled(validation)}
-    extractor = Extractor(settings, workers)
     work = out.with_name(f"{out.name}.cache")
+    for path in work.glob("[!.]*"):
+        if path.name not in splits or not (path / INDEX).is_file():
+            raise InputError(f"{work}: holds {path.name}, but training needs this name for its cache")
+    extractor = Extractor(settings, workers)
     stores = [extractor.store(split, work / name, training=name == "train") for name, split in splits.items()]
     card = train(stores[0], stores[1], settings, out)
     skipped = [problem for store in stores for problem in store.index["skipped"]]
