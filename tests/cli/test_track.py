@@ -23,6 +23,7 @@ from touchline.core.errors import InputError
 from touchline.footage.frames import open_frames
 from touchline.trackers.base import Tracker
 
+ROOT = Path(__file__).parents[2]  # from which a subprocess imports this module
 SCRIPTED = f"{__name__}:Scripted"
 
 
@@ -199,6 +200,18 @@ def test_a_failure_midway_keeps_its_rows_under_another_name(tmp_path, capsys, op
     assert Path("out.csv").read_text() == "earlier work"
 
 
+@pytest.mark.parametrize(("table_format", "video"), [("csv", "overlay.mp4"), ("mot", "overlay.mkv")])
+def test_a_run_replaces_earlier_output_and_keeps_anything_else(capsys, table_format, video):
+    labels, footage = "1,7,20,20,8,8,1,-1,-1,-1\n", Path("clip.mp4").read_bytes()
+    Path("out.csv").write_text(labels)
+    Path(video).write_bytes(footage)
+    for _ in range(2):
+        assert track(f"--box 1,2,3,4 --format {table_format} --video {video}") == 0
+    table, film = sorted(Path().glob("*.previous*"))
+    assert (table.read_text(), film.read_bytes()) == (labels, footage)
+    assert capsys.readouterr().err.count(".previous.") == 2
+
+
 def test_an_interrupted_rerun_keeps_the_finished_overlay():
     assert track("--box 1,2,3,4 --video overlay.mp4") == 0
     finished = Path("overlay.mp4").read_bytes()
@@ -243,7 +256,7 @@ def test_an_interrupted_run_keeps_its_rows_and_the_earlier_file(number):
     options = f"clip.mp4 --tracker {SCRIPTED} --set pause=0.2 --box 1,2,3,4 --out out.csv --video overlay.mp4"
     with subprocess.Popen(
         [sys.executable, "-m", "touchline", "track", *options.split()],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([*sys.path, str(ROOT)])},
         stderr=subprocess.PIPE,
         text=True,
         # A shell's background jobs inherit an ignored SIGINT.

@@ -29,6 +29,7 @@ from touchline.trackers.registry import create_group, load
 
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv")
 EVERY_CORE = 0
+OVERLAY_COMMENT = "Touchline overlay"  # tells an earlier overlay from footage
 
 
 def track(
@@ -140,11 +141,11 @@ def _check_starts(starts: list[Start], frames: Frames, source: Path, boxes_file:
 @contextmanager
 def _overlay_video(path: Path, frames: Frames) -> Iterator[Callable[[Step], None]]:
     """A function that adds a step to the video. An interrupted video is finished, so that it plays."""
-    from touchline.footage.writer import VideoWriter
+    from touchline.footage.writer import VideoWriter, comment_of
 
     overlay = Overlay(frames.fps)
     interrupt = None
-    with VideoWriter(path, frames.fps, frames.size, threads=EVERY_CORE) as writer:
+    with VideoWriter(path, frames.fps, frames.size, threads=EVERY_CORE, comment=OVERLAY_COMMENT) as writer:
         try:
             yield lambda step: writer.write(overlay.draw(step))
         except KeyboardInterrupt as error:
@@ -153,6 +154,8 @@ def _overlay_video(path: Path, frames: Frames) -> Iterator[Callable[[Step], None
             interrupt = error
             if previous := set_aside(path):
                 _say(f"the overlay so far is in {path}; the earlier one is in {previous}")
+        if path.is_file() and path.stat().st_size and comment_of(path) != OVERLAY_COMMENT:
+            _say(f"{path} was no overlay, so it is kept as {set_aside(path)}")
     if interrupt:
         raise interrupt
 

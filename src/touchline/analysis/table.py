@@ -1,5 +1,6 @@
 """Write tracks as they are found, so that even a killed run keeps its rows."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,7 @@ FORMATS = {
     "csv": TableFormat("frame,id,x,y,w,h,confidence\n", "\n"),
     "mot": TableFormat("", ",-1,-1,-1\n"),  # MOTChallenge's unused world coordinates
 }
+ROW = re.compile(rb"\d+,\d+(,-?\d+\.\d\d){4},\d\.\d{3}(,-1,-1,-1)?\n")  # as `format_rows` writes one
 
 
 def format_rows(step: Step, table_format: TableFormat) -> str:
@@ -32,8 +34,9 @@ def format_rows(step: Step, table_format: TableFormat) -> str:
 def open_table(path: Path, header: str, say: Callable[[str], None]) -> Iterator[TextIO]:
     """Write at `path` itself, a line at a time. However the run stops, its rows are kept.
 
-    A file already there waits under another name, and is deleted only when the run has finished.
-    After an error it gets its name back, and the new rows are named partial.
+    A file already there waits under another name, and is deleted only when the run has finished,
+    and only if it is an earlier run's table. After an error it gets its name back, and the new rows are
+    named partial.
     """
     if path.exists() and not path.is_file():  # a pipe or a device
         with _open(path) as file:
@@ -61,8 +64,16 @@ def open_table(path: Path, header: str, say: Callable[[str], None]) -> Iterator[
             f"the rows so far are in {path}" + (f"; its earlier content is in {previous}" if previous else "")
         )
         raise
-    if previous:
+    if previous and _is_output(previous):
         previous.unlink()
+    elif previous:
+        say(f"{path} was not as `track` writes it, so it is kept as {previous}")
+
+
+def _is_output(path: Path) -> bool:
+    """Labels, and tables that a spreadsheet has saved, have other columns or numbers of decimals."""
+    with path.open("rb") as file:
+        return all(ROW.fullmatch(line) or line == FORMATS["csv"].header.encode() for line in file)
 
 
 def _open(path: Path) -> TextIO:

@@ -21,6 +21,15 @@ COLOUR_TAGS = ("colorspace", "color_range", "color_primaries", "color_trc")
 CONTAINERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska"}
 
 
+def comment_of(path: Path) -> str:
+    """A video's comment; none if the file is no video."""
+    try:
+        with av.open(path.absolute(), metadata_errors="ignore") as container:
+            return next((text for key, text in container.metadata.items() if key.lower() == "comment"), "")
+    except av.FFmpegError:
+        return ""
+
+
 class VideoWriter:
     """Encodes frames of one size; the file appears when the `with` block ends without error.
 
@@ -37,13 +46,14 @@ class VideoWriter:
         quality: int = QUALITY,
         preset: str = PRESET,
         threads: int = 1,
+        comment: str = "",
     ) -> None:
         self.path = Path(path)
         self.size = size
         self._rate = Fraction(fps).limit_denominator(NTSC_DENOMINATOR)
         self._options = {"crf": str(quality), "preset": preset, "x264-params": REPEATABLE}
         self._reformatter = VideoReformatter()
-        self._threads = threads
+        self._threads, self._comment = threads, comment
         self.written = 0
 
     def __enter__(self) -> Self:
@@ -56,6 +66,8 @@ class VideoWriter:
             self._container = stack.enter_context(
                 av.open(temporary.absolute(), "w", format=kind, container_options=options)
             )
+            if self._comment:
+                self._container.metadata["comment"] = self._comment
             self._stream = self._add_stream()
             self._stack = stack.pop_all()
         return self
