@@ -11,8 +11,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -23,23 +21,14 @@ CACHE_LINE = 64  # bytes
 IMPORT = re.compile(r"^from (touchline[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-class QuickCache(FunctionCache):
-    """Loads machine code without first setting up numba's compiler, which takes a third of a second."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
-
-
 def kernel(function: Function) -> Function:
     """Compile a function with numba: cached on disk, without the GIL, with NumPy's division."""
     # numba's cache notices edits to a kernel's own file only. Its file name comes from the
     # qualified name, so that name also carries a digest of the files that the kernel can draw on.
     function.__qualname__ += "_" + _sources_digest(function.__module__)
-    compiled: Any = numba.njit(nogil=True, fastmath=FAST_MATH, error_model="numpy")(function)
-    compiled._cache = QuickCache(function)
-    return cast(Function, compiled)
+    return cast(
+        Function, numba.njit(cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy")(function)
+    )
 
 
 def inlined(function: Function) -> Function:
