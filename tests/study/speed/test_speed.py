@@ -159,10 +159,12 @@ def test_both_timed_recipes_train(tmp_path):
     assert len(losses) == 2 and all(0 < loss < 10 for loss in losses)
 
 
-def test_a_compiled_tracker_starts_without_the_compiler():
+def test_a_warm_start_compiles_nothing(monkeypatch):
+    monkeypatch.setenv("NUMBA_DEBUG_CACHE", "1")
     program = (
-        "import sys, numpy, touchline; frame = numpy.zeros((64, 64), 'uint8'); kcf = touchline.create('kcf');"
-        "kcf.init(frame, (20, 20, 16, 16)); kcf.update(frame); print('scipy.linalg' in sys.modules)"
+        "import numpy, touchline; frame = numpy.zeros((64, 64), 'uint8'); kcf = touchline.create('kcf');"
+        "kcf.init(frame, (20, 20, 16, 16)); kcf.update(frame)"
     )
     run(sys.executable, "-c", program)  # may compile
-    assert run(sys.executable, "-c", program).strip() == "False"
+    log = run(sys.executable, "-c", program)
+    assert "data loaded" in log and "data saved" not in log
