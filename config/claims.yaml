@@ -260,6 +260,10 @@ claims:
     note: The mean over all {{ actions | fmt(",") }} actions.
     untested: Only {{ actions }} actions have their clips.
 
+  core-cycles:
+    goal: cycles a frame of the filter core
+    at_most: 100000
+
   general-lead:
     goal: lead in AUC over {{ rival }}
     at_least: 0

@@ -4,6 +4,7 @@ from typing import NamedTuple, cast
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -52,6 +53,16 @@ def moment(steps: list[Step]) -> Step:
     corrections = [step for step in steps if step.leader is not None]
     corrections = [step for step in corrections if step.occluded] or corrections
     return corrections[0] if corrections else min(steps, key=lambda step: agreement(step.findings))
+
+
+def evidence(step: Step) -> pd.DataFrame:
+    """What each part's tracker is judged on."""
+    rows = [
+        (finding.similarity, finding.peak, finding.moved, "yes" if part == step.leader else "no")
+        for part, finding in enumerate(step.findings)
+    ]
+    columns = ["main-colour similarity", "peak / usual peak", "px moved", "corrects the other"]
+    return pd.DataFrame(rows, pd.Index(list(PARTS), name="tracker"), columns)
 
 
 def panels(clip: Clip, target: Target, steps: list[Step]) -> Figure:
