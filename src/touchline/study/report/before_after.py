@@ -10,8 +10,8 @@ Record = dict[str, Any]
 
 def moved_claims(before: Record, after: Record) -> pd.DataFrame:
     old, new = (
-        {row["claim"]: (f"{row['measured']} {row['interval']}".strip(), row["verdict"]) for row in rows}
-        for rows in (before["claims"], after["claims"])
+        {row["claim"]: (_figure(row), row["verdict"]) for row in record["claims"]}
+        for record in (before, after)
     )
     rows = []
     for claim, was, now in _differences(old, new, absent=("", "not on the page")):
@@ -26,6 +26,10 @@ def moved_metrics(before: Record, after: Record) -> pd.DataFrame:
         for key, was, now in _differences(old, new, absent=None)
     ]
     return pd.DataFrame(rows, columns=["metric", "before", "after", "change"], dtype=object)
+
+
+def _figure(claim: dict[str, str]) -> str:
+    return f"{claim['measured']} {claim['interval']}".strip() or "not measured"
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any], absent: Any) -> list[tuple[str, Any, Any]]:

@@ -53,8 +53,8 @@ def range_text(holds: tuple[float, float]) -> str:
 
 def band(entry: Entry) -> tuple[float, float]:
     """The lowest and highest values that a claim or a goal allows."""
-    low = entry.get("above", entry.get("at_least", -math.inf))
-    high = entry.get("below", entry.get("at_most", math.inf))
+    low = max(entry.get(key, -math.inf) for key in ("above", "at_least"))
+    high = min(entry.get(key, math.inf) for key in ("below", "at_most"))
     if math.isinf(low) and math.isinf(high):
         raise InputError(f"config/claims.yaml: {entry.get('claim') or entry['goal']!r} has no pass band")
     return low, high
@@ -66,13 +66,13 @@ def claim_row(
     """A row of claims.csv, but for its report. `values` fill the entry's wording and note."""
     if entry["paper"] not in PAPERS:
         raise unknown("paper", entry["paper"], PAPERS)
-    note = entry.get("note", "")
+    note = entry["untested"] if measured is None and "untested" in entry else entry.get("note", "")
     row = dict.fromkeys(COLUMNS, "") | {
         "paper": entry["paper"],
         "claim": fill(entry["claim"], values),
         "published": str(entry["published"]),
         "verdict": NOT_TESTABLE,
-        "note": fill(entry.get("untested", note) if measured is None else note, values),
+        "note": fill(note, values),
     }
     if measured is not None and not math.isnan(measured.value):
         holds, spec, is_real = band(entry), entry.get("format", ".3f"), entry.get("real", is_real)

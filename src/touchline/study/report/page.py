@@ -124,6 +124,7 @@ class Page:
             "figures": [name for name, is_licensed in self._is_licensed.items() if not is_licensed],
             "skipped": sorted({why for each in self.benchmarks.values() for why in each.skipped}),
             "conclusion": inline(conclusion),
+            "changes": self.context["changes"],
         }
         if self._claims:
             table = pd.DataFrame(self._claims.values()).drop(columns=["paper", "report", "data"])
