@@ -2,3 +2,5 @@
 study: demo
 data: data/own  # the folder that stands for {data}
 cores: 8
+# Values of the notebooks' parameters: dvc exp run -S +parameters.stable_iou=0.7
+parameters: {}

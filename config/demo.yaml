@@ -1,48 +1,73 @@
 # Rendered footage: runs anywhere in minutes, and confirms nothing about real footage.
 
-synthetic: true
+synthetic: true  # for a page that reads no dataset
 
 datasets:
   otb:
     layout: otb
-    synthetic: true
     description: Four rendered sequences in OTB's layout.
     clips: &otb [Zoom, Pan, Crossing, Hidden]
-    make: {function: "touchline.synthetic.tracking:render_otb", settings: {names: *otb, frames: 80, seed: 0}}
+    make:
+      function: touchline.synthetic.tracking:render_otb
+      settings: {names: *otb, frames: 80, seed: 0}
   vot:
     layout: vot
-    synthetic: true
     description: One rendered sequence in VOT's layout.
     clips: &vot [Turn]
-    make: {function: "touchline.synthetic.tracking:render_vot", settings: {names: *vot, frames: 80, seed: 0}}
+    make:
+      function: touchline.synthetic.tracking:render_vot
+      settings: {names: *vot, frames: 80, seed: 0}
   soccer:
     layout: mot
-    synthetic: true
     description: Two rendered clips in SoccerNet-Tracking's layout.
     clips: &soccer [TeamMates, Opponents]
-    make: {function: "touchline.synthetic.tracking:render_mot", settings: {names: *soccer, frames: 110, seed: 0}}
+    make:
+      function: touchline.synthetic.tracking:render_mot
+      settings: {names: *soccer, frames: 110, seed: 0}
   crossings:
     same_as: soccer
-    description: Short runs through crossings in the rendered clips.
+    description: Short runs through crossings in the soccer clips.
     sample: {runs: 2, frames: 40}
 
 trackers:
   player-aware: {settings: {backbone: timm/resnet18.a1_in1k}}
 
 # These need files that the demo does not download.
-leave_out: [opencv-nanotrack, opencv-vittrack, published-kcf, published-samf, published-staple, published-ccot, published-siamrpn]
+leave_out:
+- opencv-nanotrack
+- opencv-vittrack
+- published-kcf
+- published-samf
+- published-staple
+- published-ccot
+- published-siamrpn
 
 fpga:
   corner_cells: 8
 
 fouls:
-  games: {render: {seed: 0}}
+  games:
+    description: One short rendered match in SoccerNet-v2's layout.
+    render: {seed: 0}
   mvfoul:
-    render: {actions: {train: 160, valid: 48, test: 96, challenge: 4}, size: [200, 112], seed: 0}
+    description: >-
+      Rendered multi-view fouls in MVFoul's layout; no two splits share a
+      scene or stadium.
+    render:
+      actions: {train: 160, valid: 48, test: 96, challenge: 4}
+      size: [200, 112]
+      seed: 0
   seeds: [0, 1, 2]
   settings:
-    {encoder: timm/resnet18.a1_in1k, frames: 6, stride: 4, width: 112, height: 64, epochs: 15, batch: 32,
-     hidden: 128, learning_rate: 0.002}
+    encoder: timm/resnet18.a1_in1k
+    frames: 6
+    stride: 4
+    width: 112
+    height: 64
+    epochs: 15
+    batch: 32
+    hidden: 128
+    learning_rate: 0.002
   comparisons:
     encoders:
       change-mean: {pooling: mean}
@@ -53,7 +78,9 @@ fouls:
     views: {live-only: {views: live}, replays-only: {views: replays}}
     frame_rate: {half-rate: {frames: 3, stride: 8}, wider-stride: {stride: 8}}
     tasks: {type-only: {task: type}, sanction-only: {task: sanction}}
-    ideas: {view-embedding: {view_embedding: true}, centre-crop: {full_width: false, width: 56}}
+    ideas:
+      view-embedding: {view_embedding: true}
+      centre-crop: {full_width: false, width: 56}
     control: {shuffled-labels: {shuffle_labels: true}}
 
 team: {frames: 50}
@@ -73,31 +100,54 @@ reports:
       paper_targets: *otb
       scale_clip: Zoom
       crowd_clip: Crossing
-      strips: {Car4: null, Basketball: null, Zoom: [10, 45, 80], Crossing: [10, 45, 80]}
+      strips:
+        Car4:
+        Basketball:
+        Zoom: [10, 45, 80]
+        Crossing: [10, 45, 80]
 
   blur_thresholds:
     benchmarks:
-      factors: {trackers: [kcf, blur-kcf-no-gate, blur-strong, blur-no-halving, blur-fixed-1.5, blur-fixed-3]}
+      factors:
+        trackers:
+        - kcf
+        - blur-kcf-no-gate
+        - blur-strong
+        - blur-no-halving
+        - blur-fixed-1.5
+        - blur-fixed-3
       examples: {protocols: [ope]}
   confidence_gating:
     benchmarks:
       method: {protocols: [ope]}
       ablation:
-        trackers: [blur-kcf, blur-kcf-no-gate, blur-kcf-no-psr, blur-kcf-no-apce, blur-kcf-no-slowing,
-                   blur-kcf-no-search, blur-kcf-damped]
+        trackers:
+        - blur-kcf
+        - blur-kcf-no-gate
+        - blur-kcf-no-psr
+        - blur-kcf-no-apce
+        - blur-kcf-no-slowing
+        - blur-kcf-no-search
+        - blur-kcf-damped
       sweep: {trackers: [blur-kcf, gate-0.6-0.3, gate-0.25-0.6, gate-0.6-0.6]}
     parameters:
       occluded_clip: Hidden
       hidden_frames: [24, 48]
-      moments: [[clear, Hidden, 10], [half hidden, Hidden, 21], [occluded, Hidden, 26]]
-
-  foul_clips: {data: One short rendered match in SoccerNet-v2's layout.}
-  foul_recognition: {data: Rendered multi-view fouls in MVFoul's layout; no two splits share a scene or stadium.}
+      moments:
+      - [clear, Hidden, 10]
+      - [half hidden, Hidden, 21]
+      - [occluded, Hidden, 26]
 
   general_tracking:
     benchmarks:
       starts: {trackers: [general, sa-kcf]}
-      ablation: {trackers: [general, general-no-spatial, general-no-scale, general-no-gate, general-no-redetection]}
+      ablation:
+        trackers:
+        - general
+        - general-no-spatial
+        - general-no-scale
+        - general-no-gate
+        - general-no-redetection
     parameters:
       tuning_clips: []
 

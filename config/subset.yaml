@@ -1,63 +1,90 @@
 # Real sequences from the folder given as DATA; docs/datasets.md says how to assemble it.
 
-synthetic: false
-
 datasets:
   otb:
     layout: otb
-    path: "{data}/otb/sequences"
+    path: '{data}/otb/sequences'
     description: 16 targets in 15 videos of OTB (Wu, Lim and Yang).
-    clips: [Basketball, Bolt2, Car4, CarScale, Couple, Crossing, David, Deer, Football1, Freeman1, Girl, Human9,
-            Jogging, MotorRolling, Skiing]
+    clips:
+    - Basketball
+    - Bolt2
+    - Car4
+    - CarScale
+    - Couple
+    - Crossing
+    - David
+    - Deer
+    - Football1
+    - Freeman1
+    - Girl
+    - Human9
+    - Jogging
+    - MotorRolling
+    - Skiing
   vot:
     layout: vot
-    path: "{data}/vot"
+    path: '{data}/vot'
     description: The sequence bag of VOT (Kristan et al.).
     clips: [bag]
   soccer:
     layout: mot
-    path: "{data}/soccernet-tracking"
+    path: '{data}/soccernet-tracking'
     description: >-
-      Two clips of SoccerNet-Tracking (Cioppa et al.), re-encoded as H.264 for the committed results;
-      SNMOT-060's roles and teams are model-labelled.
+      Two clips of SoccerNet-Tracking (Cioppa et al.), re-encoded as H.264
+      for the committed results; SNMOT-060's roles and teams are
+      model-labelled.
     clips: [SNMOT-060, SNMOT-116]
     last_frame: {SNMOT-060: 500, SNMOT-116: 370}
   crossings:
     same_as: soccer
-    description: A fixed sample of 20 runs of 75 frames through crossings in two re-encoded SoccerNet-Tracking clips.
+    description: >-
+      A fixed sample of 20 runs of 75 frames through crossings in two
+      re-encoded SoccerNet-Tracking clips.
     sample: {runs: 10, frames: 75}
 
 trackers:
-  opencv-nanotrack: {settings: {weights: "{data}/peers"}}
-  opencv-vittrack: {settings: {weights: "{data}/peers"}}
-  published-kcf: {results: "{data}/otb/published/KCF"}
-  published-samf: {results: "{data}/otb/published/SAMF"}
-  published-staple: {results: "{data}/otb/published/Staple"}
-  published-ccot: {results: "{data}/otb/published/CCOT"}
-  published-siamrpn: {results: "{data}/otb/published/SiamRPN++"}
+  opencv-nanotrack: {settings: {weights: '{data}/peers'}}
+  opencv-vittrack: {settings: {weights: '{data}/peers'}}
+  published-kcf: {results: '{data}/otb/published/KCF'}
+  published-samf: {results: '{data}/otb/published/SAMF'}
+  published-staple: {results: '{data}/otb/published/Staple'}
+  published-ccot: {results: '{data}/otb/published/CCOT'}
+  published-siamrpn: {results: '{data}/otb/published/SiamRPN++'}
 
 fouls:
-  games: {path: "{data}/soccernet-v2", cut: false}
-  mvfoul: {path: "{data}/mvfoul/sample", one_split: true}
+  games:
+    description: >-
+      The labels of six SoccerNet-v2 matches (Deliège et al.), without
+      video.
+    path: '{data}/soccernet-v2'
+    cut: false
+  mvfoul:
+    description: >-
+      MVFoul's five sample actions and the labels of its 251 scored test
+      actions (Held et al.), and three prediction files from
+      alexVassi123/vars.
+    path: '{data}/mvfoul/sample'
+    one_split: true
   seeds: [0]
   settings:
-    {encoder: timm/resnet18.a1_in1k, fine_tune: true, frames: 4, stride: 6, width: 112, height: 64, epochs: 15,
-     augment: false, learning_rate: 0.003}
+    encoder: timm/resnet18.a1_in1k
+    fine_tune: true
+    frames: 4
+    stride: 6
+    width: 112
+    height: 64
+    epochs: 15
+    augment: false
+    learning_rate: 0.003
   scoring:
-    truth: "{data}/mvfoul/scoring/truth.json"
-    official: "{data}/mvfoul/scoring/expected.json"
+    truth: '{data}/mvfoul/scoring/truth.json'
+    official: '{data}/mvfoul/scoring/expected.json'
     predictions:
-      - "{data}/mvfoul/scoring/predictions_a.json"
-      - "{data}/mvfoul/scoring/predictions_b.json"
-      - "{data}/mvfoul/scoring/predictions_c.json"
+    - '{data}/mvfoul/scoring/predictions_a.json'
+    - '{data}/mvfoul/scoring/predictions_b.json'
+    - '{data}/mvfoul/scoring/predictions_c.json'
 
 reports:
-  foul_clips: {data: "The labels of six SoccerNet-v2 matches (Deliège et al.), without video."}
-  foul_recognition:
-    data: >-
-      MVFoul's five sample actions and the labels of its 251 scored test actions (Held et al.), and three
-      prediction files from alexVassi123/vars.
-
   soccer_tracking:
     parameters:
       tuned_clips: [SNMOT-060, SNMOT-116]

@@ -57,7 +57,10 @@ def jobs(cluster):
     """SLURM's record of each job, by its rule and wildcards."""
     lines = cluster.run("scontrol", "show", "jobs", "--oneliner").splitlines()
     records = [dict(re.findall(r"(\S+?)=(\S*)", line)) for line in lines]
-    return {job["Comment"].removeprefix("rule_").replace("_wildcards", ""): job for job in records}
+    return {
+        job["Comment"].removeprefix("rule_").replace("_wildcards", "").replace("_results/demo", ""): job
+        for job in records
+    }
 
 
 def test_boxes_and_scores_equal_a_local_run_s(cluster, local):
@@ -73,9 +76,9 @@ def test_the_default_profile_applies_too(cluster):
     assert "and workflow specific profile profiles/default" in cluster.output
 
 
-def test_every_job_but_the_dataset_s_went_through_slurm(cluster, jobs):
+def test_every_job_went_through_slurm(cluster, jobs):
     rules = sorted(name.partition("_")[0] for name in jobs)
-    assert rules == ["notebook", *["score"] * 3, "site", "summary", "time", *["track"] * 3]
+    assert rules == ["notebook", "render", *["score"] * 3, "site", "summary", "time", *["track"] * 3]
     assert {job["JobState"] for job in jobs.values()} == {"COMPLETED"}
     assert "comparison" in (cluster.root / "results/demo/site/index.html").read_text()
 

@@ -179,9 +179,7 @@ def test_an_edited_cut_is_refused_before_any_work(tmp_path, monkeypatch, edit, n
     before = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
     monkeypatch.setattr(cutting, "read_game", pytest.fail)
     with pytest.raises(InputError, match=named):
-        cutting.cut_job(
-            annotations=out / "annotations.json", games=str(folder), resolution=None, replays=True
-        )
+        cut_games(games=folder, out=out)
     assert main(["fouls", "cut", str(folder), "--out", str(out)]) == 2
     assert {path: path.read_bytes() for path in out.rglob("*") if path.is_file()} == before
 

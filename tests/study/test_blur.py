@@ -13,7 +13,7 @@ import touchline
 from touchline.core.errors import InputError
 from touchline.datasets.layouts import load_clip
 from touchline.study.jobs.blur import response_at, write_trace
-from touchline.study.plan import blur, variants
+from touchline.study.plan import blur, memo, variants
 from touchline.study.plan.size_classes import LINKAGES, Clustering, otb_areas, otb_thresholds
 from touchline.trackers.kcf.confidence import sharpness
 
@@ -23,7 +23,7 @@ VARIANT = {"tracker": "blur-kcf", "settings": {}}
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(blur, "DERIVED", tmp_path / "thresholds")
+    monkeypatch.setattr(memo, "KNOWN", tmp_path / "known")
 
 
 def settings_of(name, config):
@@ -74,10 +74,10 @@ def test_a_threshold_stated_in_the_config_wins():
 def test_planning_again_does_not_import_scipy():
     blur.with_thresholds({"blur": PAPER})
     script = (
-        "import json, pathlib, sys; from touchline.study import blur; blur.DERIVED = pathlib.Path(sys.argv[1]);"
+        "import json, pathlib, sys; from touchline.study import blur, memo; memo.KNOWN = pathlib.Path(sys.argv[1]);"
         "blur.with_thresholds({'blur': json.loads(sys.argv[2])}); sys.exit('scipy' in sys.modules)"
     )
-    assert subprocess.run([sys.executable, "-c", script, blur.DERIVED, json.dumps(PAPER)]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", script, memo.KNOWN, json.dumps(PAPER)]).returncode == 0
 
 
 def test_the_trace_marks_a_black_frame_and_agrees_with_the_response_map(tmp_path, moving_target):

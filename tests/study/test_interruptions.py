@@ -104,10 +104,10 @@ def test_during_training(tmp_path):
     settings: {encoder: timm/resnet18.a1_in1k, frames: 2, stride: 8, width: 64, height: 32, hidden: 16, epochs: 100}
     """
     project = Project.create(tmp_path / "project", TINY | {"fouls": yaml.safe_load(fouls)})
-    folder = project.root / "results/demo/derived/fouls"
-    kill_when(project, lambda: any(folder.glob("runs/*/*.resume")), "score_fouls")
+    folder, scores = project.root / "results/demo/derived/fouls", "results/demo/derived/fouls/scores.nc"
+    kill_when(project, lambda: any(project.root.glob(".cache/training/*/*.resume")), scores)
     assert not list(folder.glob("runs/*/seed-1.safetensors"))
-    project.snakemake("score_fouls")
+    project.snakemake(scores)
     resumed = project.contents(folder / "runs")
-    project.snakemake("score_fouls", "--forcerun", "train_fouls")
+    project.snakemake(scores, "--forcerun", "train_fouls")
     assert project.contents(folder / "runs") == resumed != {}

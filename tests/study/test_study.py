@@ -4,29 +4,56 @@ import shutil
 import numpy as np
 import pytest
 import xarray as xr
+from hypothesis import given
+from hypothesis import strategies as st
 
 from touchline import InputError
 from touchline.footage.frames import open_frames
 from touchline.footage.writer import VideoWriter
+from touchline.study.imports import parse
 from touchline.study.jobs.scoring import score
 from touchline.study.jobs.tracking import track
 from touchline.study.plan import variants
-from touchline.study.plan.sources import resolve_datasets
+from touchline.study.plan.sources import resolve_dataset
 from touchline.synthetic.tracking import render_mot
 
 MADE = {"layout": "mot", "clips": ["a"], "make": {"function": "m:f"}}
 
 
 def test_a_user_s_folder_is_never_made_anew():
-    datasets = resolve_datasets({"own": MADE | {"path": "/mine"}, "part": {"same_as": "own"}}, "data/s")
-    assert [(each["path"], "make" in each, "made" in each) for each in datasets.values()] == [
-        ("/mine", False, False)
-    ] * 2
+    configured = {"own": MADE | {"path": "/mine"}, "part": {"same_as": "own"}}
+    for name in configured:
+        dataset = resolve_dataset(name, configured)
+        assert dataset["path"] == "/mine" and "make" not in dataset
 
 
-def test_a_dataset_that_shares_footage_waits_for_it():
-    part = resolve_datasets({"part": {"same_as": "whole"}, "whole": MADE}, "data/s")["part"]
-    assert (part["path"], part["made"], "make" in part) == ("data/s/whole", "data/s/whole.made", False)
+@given(st.permutations(["a", "b", "c", "whole"]))
+def test_same_as_may_name_a_same_as_in_any_order(order):
+    chain = {"a": {"same_as": "b"}, "b": {"same_as": "c"}, "c": {"same_as": "whole"}, "whole": MADE}
+    found = resolve_dataset("a", {name: chain[name] for name in order})
+    assert (found["owner"], found["layout"], found["make"]) == ("whole", "mot", MADE["make"])
+
+
+def test_same_as_with_a_path_takes_the_layout_but_not_the_footage():
+    configured = {"whole": MADE | {"synthetic": True}, "mine": {"same_as": "whole", "path": "/mine"}}
+    assert resolve_dataset("mine", configured) == {
+        "layout": "mot",
+        "clips": ["a"],
+        "path": "/mine",
+        "owner": "mine",
+    }
+
+
+def test_a_circle_of_same_as_is_named():
+    with pytest.raises(InputError, match="circle: a, b, a"):
+        resolve_dataset("a", {"a": {"same_as": "b"}, "b": {"same_as": "a"}})
+
+
+def test_only_what_a_job_can_reach_in_its_module_counts():
+    source = "import a\nimport b\nK = a.k\ndef one(): return helper()\ndef helper(): return K\ndef two(): return b.x"
+    before = parse(source, function="one")
+    assert before.imports == ["a"] and before == parse(source.replace("b.x", "b.y"), function="one")
+    assert before.digest != parse(source.replace("a.k", "a.j"), function="one").digest
 
 
 def test_a_variant_inherits_its_parent_s_settings():
@@ -64,7 +91,7 @@ def test_a_truncated_video_is_a_named_skip(tmp_path, monkeypatch):
             runs=path,
         )
     outputs = {"scores": tmp_path / "scores.nc", "boxes": tmp_path / "boxes"}
-    score(dataset=dataset, protocol="ope", eao_lengths=None, runs=runs, **outputs)
+    score(dataset=dataset, protocol="ope", runs=runs, **outputs)
     scores = xr.load_dataset(outputs["scores"])
     (reason,) = json.loads(scores.attrs["skipped"])
     assert reason.startswith("Cut/img1.mp4") and np.unique(scores["clip"]).tolist() == ["TeamMates"]

@@ -1,9 +1,18 @@
 """Snakemake and DVC together, on a tiny study."""
 
+import csv
 import json
+import re
+import shutil
+from itertools import product
+from pathlib import Path
 
 import pytest
+from conftest import ROOT
+from dvc.utils.serialize import modify_yaml
 from project import CLIPS, Project
+
+from touchline.synthetic.tracking import render_otb
 
 DOWNSTREAM = {"notebook comparison", "summary", "site", "all"}
 OUTPUTS = ("results/demo/boxes", "results/demo/scores")
@@ -47,7 +56,8 @@ def test_a_second_run_does_nothing(origin):
 def test_a_fresh_clone_has_nothing_to_do_after_a_pull(origin, clone):
     assert clone.contents(*OUTPUTS) == origin.contents(*OUTPUTS) != {}
     assert "Nothing to be done" in clone.snakemake("all")
-    assert "up to date" in clone.run("dvc", "status")
+    assert "Nothing to be done" in clone.run("dvc", "repro")
+    assert not clone.run("git", "status", "--porcelain", "--", "results")
 
 
 def test_a_changed_setting_reruns_its_tracker(project):
@@ -91,12 +101,51 @@ def test_results_do_not_depend_on_the_number_of_cores(origin, tmp_path):
     assert project.contents(*OUTPUTS) == origin.contents(*OUTPUTS)
 
 
-def test_an_experiment_changes_the_metrics_of_its_tracker_alone(origin, tmp_path):
+def test_an_experiment_shows_in_dvc_s_metrics_plots_and_table(origin, tmp_path):
     project = origin.copy(tmp_path / "copy")
-    output = project.run("dvc", "exp", "run", "-S", "config/demo.yaml:trackers.kcf.settings.window=1.2")
-    assert "tracker=kcf" in output and "tracker=sa" not in output
-    changes = json.loads(project.run("dvc", "metrics", "diff", "--json"))["results/demo/metrics.json"]
-    assert "comparison.main.kcf.ope.auc" in changes and not any(".sa." in key for key in changes)
+    output = project.run(
+        "dvc", "exp", "run", "-S", "config/defaults.yaml:+trackers.sa.settings.learning_rate=0.5"
+    )
+    assert "tracker=sa" in output and "tracker=kcf" not in output
+    changes = json.loads(project.run("dvc", "metrics", "diff", "--json"))["results/demo/headline.json"]
+    assert changes["mean_auc"]["diff"] != 0
+    assert (
+        "comparison.main.sa.ope.auc 0." in changes["moved"]["new"] and ".kcf." not in changes["moved"]["new"]
+    )
+    assert len(next(csv.reader(project.run("dvc", "exp", "show", "--csv").splitlines()))) <= 12
+    plots = json.loads(project.run("dvc", "plots", "diff", "--json"))["data"]
+    assert sorted(Path(name).parent.name for name in plots) == ["precision", "success"]
+    for (plot,) in plots.values():
+        points = plot["content"]["data"]["values"]
+        assert {(each["rev"], each["tracker"]) for each in points} == set(
+            product(["HEAD", "workspace"], ["kcf", "sa"])
+        )
+
+
+def test_dvc_sees_a_module_in_the_project_s_root(origin, tmp_path):
+    project = origin.copy(tmp_path / "copy")
+    project.write("mine.py", (ROOT / "tests/release/extending/mine.py").read_text())
+    project.edit("config/demo.yaml", "  kcf:\n", "  sa: {tracker: 'mine:Template'}\n  kcf:\n")
+    project.run("dvc", "repro")
+    project.edit("mine.py", "reach=20", "reach=2")
+    assert "tracker=sa" in project.run("dvc", "repro")
+
+
+@pytest.mark.parametrize(
+    "path", [ROOT / "params.yaml", *sorted(ROOT.glob("config/*.yaml"))], ids=lambda path: path.name
+)
+def test_dvc_writes_a_config_back_as_it_is(path, tmp_path):
+    copy = shutil.copy(path, tmp_path)
+    with modify_yaml(copy):
+        pass
+    assert Path(copy).read_text() == path.read_text()
+
+
+def test_the_order_of_the_includes_does_not_matter(origin, tmp_path):
+    project = origin.copy(tmp_path / "copy")
+    includes = re.findall(r"^include: .*\n", (project.root / "Snakefile").read_text(), re.M)
+    project.edit("Snakefile", "".join(includes), "".join(reversed(includes)))
+    assert "Nothing to be done" in project.snakemake("all")
 
 
 def test_snakemake_s_own_report(origin, tmp_path):
@@ -112,3 +161,16 @@ def test_the_real_studies_plan_and_lint(tmp_path):
     assert {f"notebook {target}" for target in targets.split()} | {"site"} <= project.pending()
     assert "track otb sa-kcf sre Skating2" in project.pending("--config", "study=full")
     assert "DATA=folder" in project.snakemake("--config", "study=subset", check=False)
+
+
+def test_the_release_s_configs_plan(tmp_path):
+    project = Project.create(tmp_path / "old", study=None)
+    for folder, to in ("config", "config"), ("extending", "."):
+        shutil.copytree(ROOT / "tests/release" / folder, project.root / to, dirs_exist_ok=True)
+    render_otb(folder=project.root / "data/own/lab", names=["Pan"], frames=4, seed=0)
+    (project.root / "data/own/their-boxes").mkdir()
+    added = sorted(path.stem for path in project.root.glob("my_*.yaml"))
+    jobs = project.pending("--configfile", *(f"{name}.yaml" for name in added))
+    assert {f"notebook {name}" for name in [*added, "speed", "foul_clips"]} <= jobs and len(added) == 5
+    assert "ablations" not in project.snakemake("-n", "--configfile", *(f"{name}.yaml" for name in added))
+    assert "track otb kcf ope Skating2" in project.pending("scale_adaptation", "--config", "study=full")

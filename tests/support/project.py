@@ -1,5 +1,6 @@
 """A scratch copy of the project with a tiny study, for tests that run the workflow."""
 
+import json
 import os
 import re
 import shutil
@@ -14,12 +15,10 @@ FILES = ["Snakefile", "dvc.yaml", "params.yaml", ".gitignore", ".dvcignore", ".d
 FOLDERS = ["src", "workflow", "notebooks", "envs", "data/own"]
 CLIPS = ["Zoom", "Pan"]
 TINY = {
-    "synthetic": True,
     "site": {"footage": False},
     "datasets": {
         "otb": {
             "layout": "otb",
-            "synthetic": True,
             "clips": CLIPS,
             "make": {
                 "function": "touchline.synthetic.tracking:render_otb",
@@ -69,14 +68,30 @@ class Project:
         return self.run("snakemake", "--cores", str(cores), *arguments, check=check)
 
     def pending(self, *arguments):
-        """The jobs of a dry run, each as its rule's name followed by its wildcards' values."""
+        """The jobs of a dry run, each as its rule's name followed by its wildcards' values, less the folder."""
         jobs = re.findall(
             r"^(?:local)?rule (\w+):\n((?:    .*\n)*)", self.snakemake("--dry-run", *arguments), re.M
         )
         wildcards = (
-            re.findall(r"\w+=([^,\n]+)", "".join(re.findall(r"wildcards: .*\n", body))) for _, body in jobs
+            re.findall(r"\b(?!results=|data=)\w+=([^,\n]+)", "".join(re.findall(r"wildcards: .*\n", body)))
+            for _, body in jobs
         )
         return {" ".join([rule, *values]) for (rule, _), values in zip(jobs, wildcards, strict=True)}
+
+    def write(self, name, content):
+        """Text as it is, and anything else as YAML."""
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(content if isinstance(content, str) else yaml.safe_dump(content))
+
+    def json(self, name):
+        return json.loads((self.root / name).read_text())
+
+    def refusal(self, *arguments):
+        """The one line with which the workflow stops before any job."""
+        output = self.snakemake(*arguments, check=False)
+        assert "Traceback" not in output and "localrule" not in output, output
+        (line,) = (line for line in output.splitlines() if line.startswith("error: "))
+        return line
 
     def edit(self, name, old, new):
         text = (self.root / name).read_text()

@@ -1,23 +1,19 @@
-from touchline.study.plan.blur import trace_job
-
-if "confidence_gating" in STUDY.reports:
-    GATED_DATASET = STUDY.benchmarks("confidence_gating")["ablation"]["dataset"]
-
-    rule gate_trace:
-        input:
-            STUDY.dataset_files(GATED_DATASET),
-        output:
-            trace=f"{DERIVED}/blur/gate_trace.csv",
-        params:
-            job=lambda w: trace_job(
-                STUDY.datasets[GATED_DATASET], STUDY.clips(GATED_DATASET), STUDY.variant("blur-kcf")
-            ),
-            files=files,
-        log:
-            f"{LOGS}/gate_trace.log",
-        conda:
-            ENVIRONMENT
-        shell:
-            CALL
-
-    STUDY.report_inputs["confidence_gating"] = {"trace": rules.gate_trace.output.trace}
+rule gate_trace:
+    """The confidence gate's reading of every frame."""
+    input:
+        STARTED,
+        footage=lambda w: study(w).inputs(study(w).reports.gated.dataset["path"]),
+    output:
+        trace="{results}/derived/blur/gate_trace.csv",
+    params:
+        dataset=lambda w: study(w).reports.gated.dataset,
+        variant=lambda w: study(w).reports.gated.variant,
+        code=lambda w: study(w).reports.gated.code("blur:write_trace"),
+        data=lambda w: study(w).reports.gated.data(),
+    log:
+        "{results}/logs/gate_trace.log",
+    conda:
+        "../../envs/environment.yaml"
+    shell:
+        "python -m touchline.study.jobs blur:write_trace --log {log:q} --record {output:q}"
+        " --dataset {params.dataset:q} --variant {params.variant:q} --trace {output.trace:q}"

@@ -1,63 +1,88 @@
-PAGES = expand(f"{RESULTS}/reports/{{report}}/page.json", report=STUDY.reports)
+from touchline.study.plan.identity import code, data
+from touchline.study.records import revision
+
+SUMMARY = STUDY.reports.summary  # results/<study>, unless an override changes a page
 
 
 rule notebook:
+    """A report's notebook through papermill, with its tables and figures, and as one HTML page."""
     input:
-        lambda w: STUDY.report_files(w.report),
+        STARTED,
+        notebook=lambda w: ancient(study(w).reports.notebook(w.report).path),
+        results=lambda w: study(w).reports.results(w.report),
     output:
-        html=report(f"{RESULTS}/reports/{{report}}/report.html", category="Notebooks", labels={"page": "{report}"}),
-        executed=f"{RESULTS}/reports/{{report}}/notebook.ipynb",
-        page=f"{RESULTS}/reports/{{report}}/page.json",
+        folder=directory("{results}/reports/{report}"),
+        page="{results}/reports/{report}/page.json",
+        html="{results}/reports/{report}/report.html",
     params:
-        job=lambda w: STUDY.report_job(w.report),
-        files=files,
+        context=lambda w: study(w).reports.context(w.report),
+        code=lambda w: code("reports:execute", *study(w).reports.notebook(w.report).imports),
+        data=lambda w: data(*study(w).reports.read_directly(w.report)),
+        revision=lambda w: revision(rules.notebook.output, w),
     log:
-        f"{LOGS}/notebook/{{report}}.log",
+        "{results}/logs/notebook/{report}.log",
     conda:
-        ENVIRONMENT
+        "../../envs/environment.yaml"
     shell:
-        CALL
+        "python -m touchline.study.jobs reports:execute --log {log:q} --record {output:q}"
+        " --context {params.context:q} --page {output.page:q} --html {output.html:q}"
 
 
-for report_name in STUDY.reports:
+for report_name in STUDY.reports.config:
 
     rule:
         name:
             report_name
         input:
-            f"{RESULTS}/reports/{report_name}/report.html",
+            STUDY.reports.everything(report_name),
 
 
 rule summary:
+    """The small results that belong in git, and the curves that DVC draws."""
     input:
-        pages=PAGES,
+        STARTED,
+        pages=STUDY.reports.pages,
     output:
-        metrics=f"{RESULTS}/metrics.json",
-        claims=report(f"{RESULTS}/claims.csv", category="Claims", labels={"table": "claims"}),
+        metrics=f"{SUMMARY}/metrics.json",
+        claims=report(f"{SUMMARY}/claims.csv", category="Claims", labels={"table": "claims"}),
+        tables=directory(f"{SUMMARY}/tables"),
+        figures=directory(f"{SUMMARY}/figures"),
+        curves=directory(f"{SUMMARY}/curves"),
     params:
-        job=lambda w: describe("touchline.study.report.summary:summarise"),
-        files=files,
+        code=lambda w: code("reports:summarise"),
+        data=lambda w: data(*(Path(page).parent for page in STUDY.reports.pages)),
+        revision=lambda w: revision(rules.summary.output, w),
     log:
-        f"{LOGS}/summary.log",
+        f"{SUMMARY}/logs/summary.log",
     conda:
-        ENVIRONMENT
+        "../../envs/environment.yaml"
     shell:
-        CALL
+        "python -m touchline.study.jobs reports:summarise --log {log:q} --record {output:q}"
+        " --pages {input.pages:q} --metrics {output.metrics:q} --claims {output.claims:q}"
+        " --tables {output.tables:q} --figures {output.figures:q} --curves {output.curves:q}"
 
 
 rule site:
+    """Every page and an index of claims, as a static folder without licensed footage."""
     input:
-        pages=PAGES,
+        STARTED,
+        pages=STUDY.reports.pages,
         claims=rules.summary.output.claims,
         metrics=rules.summary.output.metrics,
     output:
-        index=f"{RESULTS}/site/index.html",
+        site=report(directory(f"{SUMMARY}/site"), htmlindex="index.html", category="Site"),
+        index=f"{SUMMARY}/site/index.html",
     params:
-        job=lambda w: describe("touchline.study.report.site:build", **STUDY.config["site"]),
-        files=files,
+        footage=STUDY.config["site"].get("footage", False),
+        command=lambda w: STUDY.reports.whole_command,
+        code=lambda w: code("reports:publish"),
+        data=lambda w: data(*(Path(page).parent for page in STUDY.reports.pages)),
+        revision=lambda w: revision(rules.site.output, w),
     log:
-        f"{LOGS}/site.log",
+        f"{SUMMARY}/logs/site.log",
     conda:
-        ENVIRONMENT
+        "../../envs/environment.yaml"
     shell:
-        CALL
+        "python -m touchline.study.jobs reports:publish --log {log:q} --record {output:q}"
+        " --pages {input.pages:q} --claims {input.claims:q} --metrics {input.metrics:q}"
+        " --footage {params.footage} --command {params.command:q} --site {output.site:q}"

@@ -1,64 +1,29 @@
-rule dataset:
-    output:
-        made=f"{STUDY.data}/{{dataset}}.made",
-    params:
-        job=lambda w: STUDY.dataset_job(w.dataset),
-        files=files,
-    log:
-        f"{LOGS}/dataset/{{dataset}}.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        CALL
+from touchline.study.names import own_name
+from touchline.study.plan.tracking import clips_code, clips_data
+from touchline.study.records import revision
 
 
 rule track:
+    """One tracker's boxes on one clip, under one protocol. If the job fails, the earlier boxes come back."""
     input:
-        lambda w: STUDY.dataset_files(w.dataset),
+        STARTED,
+        footage=lambda w: study(w).tracking.footage(w.dataset),
     output:
-        runs=STUDY.run_file,
+        runs=update("{results}/runs/{dataset}/{tracker}/{protocol}/{clip}.npz"),
     params:
-        job=lambda w: STUDY.track_job(**w),
-        files=files,
+        dataset=lambda w: study(w).tracking.reading(w.dataset),
+        clip=lambda w: own_name(w.clip),
+        variant=lambda w: study(w).tracking.variant(w.tracker),
+        code=lambda w: clips_code("tracking:track", *study(w).tracking.one_run(w)),
+        data=lambda w: clips_data(*study(w).tracking.one_run(w)),
+        revision=lambda w: revision(rules.track.output, w),
     resources:
-        gpu=lambda w: gpus(w.tracker),
+        gpu=lambda w: study(w).tracking.gpus(w.tracker),
     log:
-        f"{LOGS}/track/{{dataset}}/{{tracker}}/{{protocol}}/{{clip}}.log",
+        "{results}/logs/track/{dataset}/{tracker}/{protocol}/{clip}.log",
     conda:
-        ENVIRONMENT
+        "../../envs/environment.yaml"
     shell:
-        CALL
-
-
-rule score:
-    input:
-        runs=lambda w: STUDY.run_files(**w),
-    output:
-        scores=STUDY.score_file,
-        boxes=directory(f"{RESULTS}/boxes/{{dataset}}/{{tracker}}/{{protocol}}"),
-    params:
-        job=lambda w: STUDY.score_job(**w),
-        files=files,
-    log:
-        f"{LOGS}/score/{{dataset}}/{{tracker}}/{{protocol}}.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        CALL
-
-
-rule time_trackers:
-    input:
-        lambda w: STUDY.dataset_files(w.dataset),
-    output:
-        timings=STUDY.timing_file,
-    params:
-        job=lambda w: STUDY.timing_job(**w),
-        files=files,
-    threads: ALL_CORES  # so that nothing else runs meanwhile
-    log:
-        f"{LOGS}/time_trackers/{{report}}/{{dataset}}.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        CALL
+        "python -m touchline.study.jobs tracking:track --log {log:q} --record {output:q}"
+        " --dataset {params.dataset:q} --clip {params.clip:q} --protocol {wildcards.protocol}"
+        " --variant {params.variant:q} --runs {output.runs:q}"

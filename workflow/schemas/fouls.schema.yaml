@@ -17,6 +17,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
+      description: {type: string, description: Shown on the page that reads them.}
       path: {type: string, description: "A game folder, or any folder above several."}
       fetch:
         type: object
@@ -37,6 +38,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
+      description: {type: string, description: Shown on the page that reads them.}
       path: {type: string, description: "Holds train, valid, test and perhaps challenge."}
       one_split: {type: boolean, description: "The path is one split that plays every part, as a check of the code."}
       fetch:

@@ -2,7 +2,7 @@ $schema: https://json-schema.org/draft/2020-12/schema
 description: A study. Each other schema in this folder describes the section of its name.
 type: object
 additionalProperties: false
-required: [study, synthetic, datasets, reports, site]
+required: [study, datasets, reports, site]
 $defs:
   name: {type: string, pattern: '^\w[\w.+-]*$'}
   names: {type: array, minItems: 1, uniqueItems: true, items: {$ref: '#/$defs/name'}}
@@ -10,7 +10,8 @@ $defs:
 properties:
   study: {$ref: '#/$defs/name'}
   data: {type: string, description: "The folder that stands for {data} in any value."}
-  synthetic: {type: boolean, description: Whether pages that use no tracking dataset show rendered data.}
+  synthetic: {type: boolean, description: What the banner says on a page that reads no dataset.}
+  parameters: {type: object, description: Values of the notebooks' parameters; also allowed at the top level.}
   datasets:
     type: object
     propertyNames: {$ref: '#/$defs/name'}
@@ -23,7 +24,7 @@ properties:
         path: {type: string, description: 'Your own folder of sequence folders. It is only read, and `make` is ignored.'}
         same_as: {type: string, description: Another dataset whose footage this one uses.}
         description: {type: string, description: Shown on each page that uses the dataset.}
-        synthetic: {type: boolean, default: false}
+        synthetic: {type: boolean, description: "Your word that the footage at `path` is not real. Its frames are still withheld."}
         clips: {type: array, minItems: 1, uniqueItems: true, items: {type: string}, description: By default all.}
         last_frame:
           description: For the mot layout. One number, or one for each clip.

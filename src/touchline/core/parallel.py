@@ -14,11 +14,6 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def job_threads() -> int:
-    """The threads that a workflow has granted this job."""
-    return min(int(os.environ.get("OMP_NUM_THREADS", 1)), available_cores())
-
-
 def ahead(work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
     """`map`, in order, with at most `workers` results waiting, so that memory stays flat."""
     waiting: deque[Future[Result]] = deque()

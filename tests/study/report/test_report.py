@@ -3,15 +3,15 @@ import math
 import nbformat
 import pandas as pd
 import pytest
+from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
-from touchline.core.files import write_json
+from touchline.core.files import read_json, write_json
 from touchline.core.statistics import Estimate
+from touchline.study.jobs.reports import publish, summarise
 from touchline.study.report import tables
 from touchline.study.report.claims import POSITIVE, verdict
-from touchline.study.report.site import build
-from touchline.study.report.summary import summarise
 
 numbers = st.floats(-10, 10)
 
@@ -80,10 +80,21 @@ def test_licensed_frames_reach_the_site_only_on_request_and_git_never(tmp_path, 
         "claims": tmp_path / "claims.csv",
         "metrics": tmp_path / "metrics.json",
     }
-    summarise(**files)
-    build(**files, index=tmp_path / "site" / "index.html", footage=footage)
+    summarise(**files, **{name: tmp_path / name for name in ("tables", "figures", "curves")})
+    publish(**files, site=tmp_path / "site", footage=footage, command="snakemake all")
     page = (tmp_path / "site" / "r" / "index.html").read_text()
     assert ("FRAMES" in page) == footage
     assert "abc123" in page and "snakemake --cores 8 r --config study=s" in page and "someone" not in page
     assert [path.name for path in tmp_path.glob("figures/*/*")] == ["plot.png"]
     assert not list((tmp_path / "site").rglob("*.png"))
+
+
+def test_a_page_of_the_release_joins_the_site(tmp_path):
+    page = ROOT / "tests/release/page/page.json"
+    files = {"pages": [page], "claims": tmp_path / "claims.csv", "metrics": tmp_path / "metrics.json"}
+    summarise(**files, **{name: tmp_path / name for name in ("tables", "figures", "curves")})
+    publish(**files, site=tmp_path / "site", footage=False, command="snakemake all")
+    record = read_json(page)
+    assert read_json(files["metrics"]) == record["metrics"] != {}
+    assert pd.read_csv(files["claims"])["claim"].tolist() == [claim["claim"] for claim in record["claims"]]
+    assert record["conclusion"] in (tmp_path / "site" / record["name"] / "index.html").read_text()

@@ -83,7 +83,7 @@ def test_memory_is_that_of_the_program_started():
 
 def test_a_failed_job_is_not_timed(tmp_path):
     with pytest.raises(subprocess.CalledProcessError):
-        measure.measure(job("touchline.study.jobs.scoring:absent", tmp_path, {}))
+        measure.measure(job("scoring:absent", tmp_path))
 
 
 @given(st.integers(2, 500))

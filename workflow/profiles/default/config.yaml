@@ -3,4 +3,4 @@ max-checksum-file-size: 100000000000
 rerun-incomplete: true
 keep-going: true
 scheduler: greedy
-nolock: true  # common.smk takes a lock that does not survive a kill
+nolock: true  # onstart takes a lock that does not survive a kill

@@ -19,13 +19,13 @@ set-threads:
 
 # Whether a job gets a GPU depends on its tracker or model, so the rules take that from the study.
 set-resources:
+  render: {mem_mb: 4000, runtime: 60}
   track: {mem_mb: 4000, runtime: 240}
   score: {mem_mb: 4000, runtime: 30}
   time_trackers: {mem_mb: 16000, runtime: 240, slurm_extra: "'--exclusive'"}
   notebook: {mem_mb: 8000, runtime: 60}
   summary: {mem_mb: 2000, runtime: 10}
   site: {mem_mb: 2000, runtime: 10}
-
 
   gate_trace: {mem_mb: 4000, runtime: 60}
   time_team: {mem_mb: 8000, runtime: 60, slurm_extra: "'--exclusive'"}

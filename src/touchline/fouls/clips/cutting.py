@@ -11,7 +11,6 @@ from tqdm import tqdm
 
 from touchline.core.errors import InputError
 from touchline.core.files import atomic, write_json
-from touchline.core.parallel import job_threads
 from touchline.datasets.mvfoul import ANNOTATIONS, CLIP_FPS, CLIP_FRAMES, FOUL_FRAME, MAX_VIEWS
 from touchline.datasets.soccernet_v2 import Foul, Game, Half, Shot, find_games, find_half, read_game
 from touchline.footage.video import VideoFrames
@@ -82,17 +81,6 @@ def cut_games(
         }
         write_json(root / ANNOTATIONS, annotations)
     return annotations
-
-
-def cut_job(*, annotations: Path, games: str, resolution: str | None, replays: bool) -> None:
-    """The workflow's step."""
-    cut_games(
-        games=Path(games),
-        out=annotations.parent,
-        resolution=resolution,
-        replays=replays,
-        threads=job_threads(),
-    )
 
 
 def _cut_game(

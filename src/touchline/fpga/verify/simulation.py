@@ -10,14 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from touchline.core.errors import InputError, unknown
-from touchline.core.files import write_json
-from touchline.datasets.layouts import Dataset, load_clip
 from touchline.fpga.model.core import Model
 from touchline.fpga.model.design import Design
 from touchline.fpga.model.packets import TRAIN
-from touchline.fpga.tracker import FpgaKcf
 from touchline.fpga.verify.bench import Exchange, Outcome, run_amaranth, stall_pattern
-from touchline.fpga.verify.traffic import corner_cases, tracked
+from touchline.fpga.verify.traffic import corner_cases
 from touchline.fpga.verify.verilator import Verilated
 
 SIMULATORS = ("amaranth", "verilator")
@@ -92,24 +89,3 @@ def verify(
         "words": sum(check.words for check in checks.values()),
         "cases": rows,
     }
-
-
-def simulate(
-    *,
-    dataset: Dataset,
-    clip: str,
-    frames: int,
-    step: int,
-    cells: int,
-    bits: int,
-    corner_cells: int,
-    simulator: str,
-    checks: Path,
-) -> None:
-    """The job: verify a core on the clip's first target, over `frames` frames after the first."""
-    footage, tracker = load_clip(dataset, clip), FpgaKcf(step=step, cells=cells, bits=bits)
-    target = footage.targets[0]
-    pictures = footage.open().read(target.first, target.first + min(1 + frames, len(target)))
-    packets = tracked(tracker, pictures, target.truth[0])
-    report = verify(tracker.design, packets, corner_cells, simulator)
-    write_json(checks, report | {"clip": clip, "frames": len(packets)})

@@ -7,10 +7,9 @@ from tempfile import TemporaryDirectory
 
 from amaranth.back import rtlil
 
-from touchline.core.files import read_json, write_json
+from touchline.core.files import read_json
 from touchline.fpga.model.design import Design
 from touchline.fpga.rtl.cores import Core
-from touchline.fpga.verilog import write_verilog
 
 XC7Z020 = {"lut": 53_200, "ff": 106_400, "dsp": 220, "bram": 140}
 
@@ -52,13 +51,3 @@ def synthesise(design: Design) -> dict[str, float]:
         (folder / "script.ys").write_text(SCRIPT, encoding="utf-8")
         subprocess.run([sys.executable, "-c", YOSYS], cwd=folder, check=True)
         return resources(read_json(folder / "cells.json")["design"]["num_cells_by_type"])
-
-
-def build(*, cells: int, bits: int, verilog: list[Path], usage: Path) -> None:
-    """Export and synthesise both cores. One job does both, since the first call of Yosys compiles it."""
-    designs = [Design(step, cells, bits=bits) for step in (1, 2)]
-    for design, path in zip(designs, verilog, strict=True):
-        write_verilog(design, path)
-    write_json(
-        usage, {f"step {design.step}": synthesise(design) for design in designs} | {"XC7Z020": XC7Z020}
-    )

@@ -1,14 +1,11 @@
-"""The job that renders or fetches a dataset."""
+"""The job that renders or fetches data."""
 
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
-from touchline.core.files import write_json
 
-
-def make(*, maker: str, folder: str, arguments: dict[str, Any], made: Path) -> None:
-    """Call `module:function` to fill `folder`, then record how it was made."""
-    module, function = maker.split(":")
-    getattr(import_module(module), function)(folder=Path(folder), **arguments)
-    write_json(made, {"function": maker, "settings": arguments})
+def make(*, recipe: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Call the recipe's `module:function` to fill the folder, whose record then says how it was made."""
+    resolve_name(recipe["function"])(folder=folder, **recipe["settings"])
+    return {"recipe": recipe}

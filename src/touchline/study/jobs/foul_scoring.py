@@ -1,4 +1,4 @@
-"""The workflow's tables: what the labels hold, and how each variant scores."""
+"""The jobs that list the labelled actions and score each variant of the classifier."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,29 +10,10 @@ import xarray as xr
 from touchline.core.files import atomic, read_json
 from touchline.datasets.foul_labels import CLASSES, SANCTIONS, TYPES, Label
 from touchline.datasets.mvfoul import read_split
-from touchline.datasets.soccernet_v2 import find_games, read_game
 from touchline.fouls.scoring.predictions import Prediction, read_predictions, read_truth
 from touchline.fouls.scoring.scores import Marks, constant_answer
 
 CONSTANT = "constant answer"
-
-
-def list_fouls(*, table: Path, games: str) -> None:
-    """A row for each distinct foul of the SoccerNet-v2 games."""
-    rows = [
-        {
-            "game": game.name,
-            "half": foul.half,
-            "seconds": foul.position_ms / 1000,
-            "visibility": foul.visibility,
-            "replays": len(foul.replays),
-            "replay_seconds": sum(shot.end_ms - shot.start_ms for shot in foul.replays) / 1000,
-        }
-        for game in map(read_game, find_games(Path(games)))
-        for foul in game.fouls
-    ]
-    with atomic(table) as temporary:
-        pd.DataFrame(rows).to_csv(temporary, index=False)
 
 
 def list_actions(*, table: Path, sources: dict[str, str]) -> None:
@@ -50,14 +31,12 @@ def list_actions(*, table: Path, sources: dict[str, str]) -> None:
         pd.DataFrame(rows, columns=["split", "id", "views", *CLASSES]).to_csv(temporary, index=False)
 
 
-def score_variants(
-    *, scores: Path, truth: str, runs: dict[str, list[str]], official: str | None = None
-) -> None:
+def score_variants(*, scores: Path, truth: Path, runs: dict[str, list[str]], official: str = "") -> None:
     """Score the prediction files of each variant, one file a seed, beside the constant answer.
 
     `score[variant, measure, draw]` is the mean over seeds, in the form that `Estimate.of` takes.
     """
-    labels = read_truth(Path(truth))
+    labels = read_truth(truth)
     variants = {name: _score(labels, [Path(file) for file in files]) for name, files in runs.items()}
     constant = _by_measure(constant_answer(labels).resampled(), "draw")
     variants[CONSTANT] = xr.Dataset({"score": constant, "cautions": ""})

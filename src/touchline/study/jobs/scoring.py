@@ -12,21 +12,13 @@ from touchline.core.files import atomic
 from touchline.datasets.layouts import Dataset, load_clips
 
 
-def score(
-    *,
-    dataset: Dataset,
-    protocol: str,
-    eao_lengths: list[int] | None,
-    runs: list[Path],
-    scores: Path,
-    boxes: Path,
-) -> None:
+def score(*, dataset: Dataset, protocol: str, runs: list[Path], scores: Path, boxes: Path) -> None:
     reasons = [why_skipped(path) for path in runs]
     clips = [clip for clip, reason in zip(load_clips(dataset), reasons, strict=True) if not reason]
     if not clips:
         raise InputError("; ".join(reasons))
     done, resets = [run for path in runs for run in load_runs(path)], PROTOCOLS[protocol].resets
-    scored = score_runs(clips, done, resets, eao_lengths).assign_attrs(
+    scored = score_runs(clips, done, resets, dataset.get("eao_lengths")).assign_attrs(
         skipped=json.dumps(list(filter(None, reasons)))
     )
     with atomic(scores) as temporary:

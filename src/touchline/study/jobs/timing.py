@@ -20,6 +20,7 @@ from touchline.datasets.clip import Clip, DamagedClip
 from touchline.datasets.layouts import Dataset, load_clips
 from touchline.footage.frames import Frames
 from touchline.footage.prefetch import prefetch
+from touchline.study.reads import Reads
 from touchline.study.speed.stopwatch import Stopwatch, fastest, use_one_thread
 from touchline.study.supervision import warmed_up
 from touchline.trackers.base import Group
@@ -30,10 +31,10 @@ TIMED_PROTOCOLS = ("ope", "tre", "sre")
 
 def time_trackers(
     *, dataset: Dataset, trackers: dict[str, dict[str, Any]], frames: int, runs: int, timings: Path
-) -> None:
+) -> dict[str, Any]:
     """Time `update` on one thread, over the first `frames` decoded frames of `runs` targets in each clip."""
     os.environ["CUDA_VISIBLE_DEVICES"] = ""  # before any tracker loads, or `device: auto` would take a GPU
-    rows, makers = [], {}
+    rows, makers, reads = [], {}, Reads(trackers.values(), dataset["path"])
     for clip in load_clips(dataset):
         try:
             footage = clip.open()
@@ -50,13 +51,14 @@ def time_trackers(
                 seconds, count = fastest(lap, enough=lambda seconds: seconds[0] >= REPEAT_BELOW)
                 rows.append((name, clip.name, target.name, count, seconds))
     _write_csv(timings, ("tracker", "clip", "target", "frames", "seconds"), *rows)
+    return reads.record()
 
 
 def time_team(
     *, dataset: Dataset, trackers: dict[str, dict[str, Any]], frames: int, threads: int, timings: Path
-) -> None:
+) -> dict[str, Any]:
     """Time following everybody in view, decoding included, over the busiest `frames` frames of each clip."""
-    rows = []
+    rows, reads = [], Reads(trackers.values(), dataset["path"])
     for clip in load_clips(dataset):
         footage, (first, boxes) = clip.open(), _busiest(clip, frames)
         (start,), picture = first_frame(clip.targets[0], footage.size), next(footage.read(first))
@@ -66,6 +68,7 @@ def time_team(
     _write_csv(
         timings, ("tracker", "clip", "height", "threads", "players", "frames", "boxes", "seconds"), *rows
     )
+    return reads.record()
 
 
 def time_protocols(*, dataset: Dataset, variant: dict[str, Any], timings: Path) -> None:

@@ -1,10 +1,11 @@
-"""Loads a study's configuration and checks it before any job starts."""
+"""Reads a study's configuration, layer upon layer."""
 
 import re
+from collections.abc import Hashable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import jsonschema
 import yaml
 
 from touchline.core.errors import InputError, unknown
@@ -12,40 +13,30 @@ from touchline.core.files import read_text
 
 Config = dict[str, Any]
 
-CONFIGS, SCHEMAS = Path("config"), Path("workflow/schemas")
-DEFAULT_STUDY = "demo"
+CONFIGS = Path("config")
+SHARED = ("choice", "claims", "defaults", "parameters", "reports", "trackers")  # the files that are no study
+DVC_PARAMS = Path("params.yaml")
+DATA = "{data}"
 
 
 class Loader(yaml.CSafeLoader):
-    """Reads 1e-4 as a number, as YAML 1.2 does."""
+    """Reads 1e-4 as a number, as YAML 1.2 does, and refuses a key that stands twice."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.YAMLError(
+                        f"the key {key.value!r} stands twice (line {key.start_mark.line + 1})"
+                    )
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
 
 
 Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), "-+0123456789"
 )
-
-
-def load_config(overrides: Config) -> Config:
-    """defaults.yaml, then the study's file, then the overrides. A study may `extend` another; null removes a key."""
-    name = str(overrides.get("study", DEFAULT_STUDY))
-    config = merged(_study_file(name), _numbers(overrides)) | {"study": name}
-    config.pop("extends", None)
-    _validate(config)
-    folder = config.pop("data", None)
-    filled = _with_data(config, folder, name)
-    return filled | {"needs_data": filled != config}
-
-
-def merged(base: Config, changes: Config) -> Config:
-    result = dict(base)
-    for key, value in changes.items():
-        if value is None:
-            result.pop(key, None)
-        elif isinstance(value, dict):
-            result[key] = merged(result[key] if isinstance(result.get(key), dict) else {}, value)
-        else:
-            result[key] = value
-    return result
 
 
 def read_yaml(path: Path) -> Config:
@@ -58,59 +49,62 @@ def read_yaml(path: Path) -> Config:
     return content
 
 
-def _study_file(name: str, children: tuple[str, ...] = ()) -> Config:
-    studies = {path.stem for path in CONFIGS.glob("*.yaml")} - {"defaults", *children}
+@cache
+def shared(name: str) -> Config:
+    """The claims or the parameters, which are the same in every study."""
+    return read_yaml(CONFIGS / f"{name}.yaml")[name]
+
+
+def study_layers(name: str) -> Iterator[Config]:
+    """From the bottom up: defaults.yaml on what it includes, the study on those that it extends, DVC's parameters."""
+    defaults = read_yaml(CONFIGS / "defaults.yaml")
+    yield from (read_yaml(CONFIGS / file) for file in defaults.pop("include", []))
+    yield defaults
+    yield from _lineage(name, ())
+    if DVC_PARAMS.exists():
+        yield {"parameters": read_yaml(DVC_PARAMS).get("parameters") or {}}
+
+
+def _lineage(name: str, children: tuple[str, ...]) -> Iterator[Config]:
+    studies = {path.stem for path in CONFIGS.glob("*.yaml")} - {*SHARED, *children}
     if name not in studies:
         raise unknown("study", name, studies)
     own = read_yaml(CONFIGS / f"{name}.yaml")
-    parent = own.get("extends")
-    return merged(
-        _study_file(parent, (*children, name)) if parent else read_yaml(CONFIGS / "defaults.yaml"), own
-    )
+    if parent := own.pop("extends", None):
+        yield from _lineage(parent, (*children, name))
+    yield own
 
 
-def _numbers(overrides: Config) -> Config:
-    """Overrides come through a YAML 1.1 reader, which leaves 1e-4 as text."""
-    return yaml.load(yaml.safe_dump(overrides, sort_keys=False), Loader)
+def merged(base: Config, changes: Config) -> Config:
+    """Null removes a key."""
+    result = dict(base)
+    for key, value in changes.items():
+        if value is None:
+            result.pop(key, None)
+        elif isinstance(value, dict):
+            result[key] = merged(result[key] if isinstance(result.get(key), dict) else {}, value)
+        else:
+            result[key] = value
+    return result
 
 
-def _validate(config: Config) -> None:
-    """study.schema.yaml describes the top level, and each other schema the section of its name."""
-    schemas = {path.name.split(".")[0]: read_yaml(path) for path in SCHEMAS.glob("*.schema.yaml")}
-    schema = schemas.pop("study")
-    checks: list[tuple[tuple[str, ...], Any, Config]]
-    checks = [((), config, schema | {"properties": schema["properties"] | dict.fromkeys(schemas, True)})]
-    checks += [((topic,), config[topic], section) for topic, section in schemas.items() if topic in config]
-    for prefix, value, rules in checks:
-        errors = list(jsonschema.Draft202012Validator(rules).iter_errors(value))
-        # A misspelt key is also a missing one; naming the misspelling helps more.
-        for error in sorted(errors, key=lambda error: error.validator != "additionalProperties"):
-            where = (
-                f"config of {config['study']}, at {'.'.join(map(str, (*prefix, *error.path))) or 'the top'}"
-            )
-            raise InputError(f"{where}: {_explained(error)}")
+def nested(key: str, value: Any) -> Config:
+    """`a.b` and 1 as {a: {b: 1}}."""
+    for part in reversed(key.split(".")):
+        value = {part: value}
+    return value
 
 
-def _explained(error: Any) -> str:
-    if error.validator == "additionalProperties":
-        known = error.schema.get("properties", {})
-        return str(unknown("key", next(key for key in error.instance if key not in known), known))
-    if error.validator == "enum":
-        return str(unknown("value", error.instance, map(str, error.validator_value)))
-    return error.message
+def value_at(config: Any, key: str) -> Any:
+    for part in key.split("."):
+        config = config.get(part) if isinstance(config, dict) else None
+    return config
 
 
-def _with_data(value: Any, folder: str | None, study: str) -> Any:
+def with_data(value: Any, folder: str | None) -> Any:
     """Put the user's folder in place of {data}."""
     if isinstance(value, dict):
-        return {key: _with_data(each, folder, study) for key, each in value.items()}
+        return {key: with_data(each, folder) for key, each in value.items()}
     if isinstance(value, list):
-        return [_with_data(each, folder, study) for each in value]
-    if isinstance(value, str) and "{data}" in value:
-        if not folder or not Path(folder).is_dir():
-            cause = f"{folder}: no such folder" if folder else "none is given"
-            raise InputError(
-                f"the {study} study reads a data folder (DATA=folder, or --config data=folder): {cause}"
-            )
-        return value.replace("{data}", str(Path(folder)))
-    return value
+        return [with_data(each, folder) for each in value]
+    return value.replace(DATA, str(Path(folder))) if folder and isinstance(value, str) else value

@@ -1,11 +1,16 @@
 """What a notebook's source says: its parameters, and the code that it depends on."""
 
 import ast
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
-from touchline.core.errors import unknown
+from touchline.core.errors import InputError, unknown
 from touchline.core.files import read_json
-from touchline.study.plan.digests import digest, imported_by
+from touchline.study.digests import digest, file_digest
+from touchline.study.imports import parse
+from touchline.study.plan.config import Config
+from touchline.study.plan.identity import needed
 
 NOTEBOOKS = Path("notebooks")
 
@@ -16,21 +21,22 @@ class Notebook:
         if not self.path.is_file():
             raise unknown("notebook", name, (path.stem for path in NOTEBOOKS.glob("*.ipynb")))
         self.cells = read_json(self.path)["cells"]
+        try:
+            self.imports = needed(parse(self._code()).imports)
+        except SyntaxError as error:
+            raise InputError(f"{self.path}: {error.msg}: {str(error.text).strip()}") from error
+        self.parameters = assigned(self._code("parameters"))
 
     def digest(self) -> str:
-        """Of the cells' text, so that running the notebook by hand changes nothing."""
-        return digest([(cell["cell_type"], "".join(cell["source"])) for cell in self.cells])
+        """Of its prose and its cells' text, so that running the notebook by hand changes nothing."""
+        prose = file_digest(NOTEBOOKS / "prose" / f"{self.path.stem}.j2")
+        return digest(prose, [(cell["cell_type"], "".join(cell["source"])) for cell in self.cells])
 
-    def imports(self) -> list[str]:
-        return imported_by(self._code())
-
-    def check_parameters(self, names: list[str]) -> None:
+    def check_parameters(self, names: Iterable[str]) -> None:
         """papermill only warns about a parameter that the notebook does not have."""
-        nodes = ast.walk(ast.parse(self._code("parameters")))
-        known = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
         for name in names:
-            if name not in known:
-                raise unknown(f"parameter of {self.path}", name, known)
+            if name not in self.parameters:
+                raise unknown(f"parameter of {self.path}", name, self.parameters)
 
     def _code(self, tag: str | None = None) -> str:
         cells = [cell for cell in self.cells if cell["cell_type"] == "code"]
@@ -38,3 +44,15 @@ class Notebook:
             "".join(cell["source"]) for cell in cells if tag in (None, *cell["metadata"].get("tags", ()))
         )
         return "\n".join(line for line in text.splitlines() if not line.startswith(("%", "!")))
+
+
+_notebook = cache(Notebook)
+
+
+def notebook_of(config: Config, report: str) -> Notebook:
+    return _notebook(config["reports"][report].get("notebook", report))
+
+
+def assigned(source: str) -> list[str]:
+    nodes = ast.walk(ast.parse(source))
+    return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]

@@ -1,11 +1,13 @@
-"""The `speed` section of a study: the table of cases, and the job that times each."""
+"""The `speed` section of a study: the table of cases, and what each is timed with."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from touchline.core.errors import unknown
-from touchline.study.plan.identity import describe
-from touchline.study.plan.study import Study
-from touchline.study.plan.variants import check, code_of, data_of
+from touchline.study.plan.identity import code, data
+from touchline.study.plan.tracking import Measurement
+from touchline.study.plan.variants import Variant, code_of, data_of
+
+if TYPE_CHECKING:
+    from touchline.study.plan.study import Study
 
 
 class Case(NamedTuple):
@@ -15,7 +17,7 @@ class Case(NamedTuple):
     data: tuple[str, ...] = ()
 
 
-STARTERS = ("cli.main", "study.jobs.call")
+STARTERS = ("cli.main", "study.jobs.__main__")
 TRACKING = ("cli.track", "study.jobs.tracking", "datasets.otb")
 TRACKER = Case("tracking:tracker", "frames", TRACKING)
 CASES = {
@@ -36,7 +38,7 @@ CASES = {
             "trackers.kcf.plain",
             "study.plan.study",
             "study.jobs.scoring",
-            "study.report.execute",
+            "study.jobs.reports",
             "study.report.page",
         ),
         ("Snakefile", "workflow/rules", "notebooks/comparison.ipynb"),
@@ -46,47 +48,58 @@ TRACKER_PREFIX = "tracker-"
 ON_GPU = ("classifier", "fine_tuning")
 
 
+class Timed(NamedTuple):
+    case: Case
+    size: int
+    arguments: dict[str, Any]
+
+    @property
+    def function(self) -> str:
+        return f"touchline.study.speed.{self.case.function}"
+
+    def code(self, job: str) -> str:
+        programs = (f"touchline.{each}" for each in (*STARTERS, *self.case.programs))
+        return code(job, self.function.partition(":")[0], *programs, *code_of(*self._variants()))
+
+    def data(self) -> str:
+        return data(*self.case.data, *(path for variant in self._variants() for path in data_of(variant)))
+
+    def _variants(self) -> list[Variant]:
+        return [self.arguments["variant"]] if self.case is TRACKER else []
+
+
 class Speed:
-    def __init__(self, study: Study) -> None:
-        self.study, self.config = study, study.config["speed"]
-        left_out = study.config.get("leave_out", [])
-        self.trackers = {
-            name: study.variant(name) for name in self.config["trackers"] if name not in left_out
-        }
-        for name, variant in self.trackers.items():
-            check(name, variant)
+    def __init__(self, study: "Study") -> None:
+        self.study, self.config, self.tracking = study, study.config["speed"], study.tracking
+        self.trackers = self.tracking.kept(list(self.config["trackers"]))
         self.cases = [*self.config["cases"], *(TRACKER_PREFIX + name for name in self.trackers)]
-        self.dataset: str = self.config["protocols"]["dataset"]
-        self.variant = study.variant(self.config["protocols"]["tracker"])
-        if self.dataset not in study.datasets:
-            raise unknown("dataset of speed.protocols", self.dataset, study.datasets)
-        for name in self.config["programs"]:
-            study.variant(name)  # refuses a misspelt one
 
-    def wants_gpu(self, name: str) -> int:
-        return int(
-            name in ON_GPU or self.trackers.get(name.removeprefix(TRACKER_PREFIX), {}).get("gpu", False)
-        )
+    def check(self) -> None:
+        self.tracking.check_dataset(self.config["protocols"]["dataset"], "speed.protocols")
+        for name in [*self.trackers, self.config["protocols"]["tracker"], *self.config["programs"]]:
+            self.tracking.check_tracker(name)
 
-    def case_job(self, name: str) -> str:
+    def gpus(self, name: str) -> int:
+        return int(name in ON_GPU) if name in CASES else self.tracking.gpus(name.removeprefix(TRACKER_PREFIX))
+
+    def timed(self, name: str) -> Timed:
         if name in CASES:
             arguments = dict(self.config["cases"][name])
-            case, size, code, data = CASES[name], arguments.pop("size"), [], []
-        else:
-            name = name.removeprefix(TRACKER_PREFIX)
-            variant = {key: self.trackers[name][key] for key in ("tracker", "settings")}
-            arguments = {"name": name, "variant": variant, "programs": name in self.config["programs"]}
-            case, size, code, data = (
-                TRACKER,
-                self.config["trackers"][name],
-                code_of(variant),
-                data_of(variant),
-            )
-        function = f"touchline.study.speed.{case.function}"
-        code += [function.partition(":")[0], *(f"touchline.{each}" for each in (*STARTERS, *case.programs))]
-        settings = {"case": function, "size": size, "unit": case.unit, "arguments": arguments}
-        return describe("touchline.study.speed.measure:time_case", code, [*data, *case.data], **settings)
+            return Timed(CASES[name], arguments.pop("size"), arguments)
+        name = name.removeprefix(TRACKER_PREFIX)
+        arguments = {"variant": self.tracking.variant(name), "programs": name in self.config["programs"]}
+        return Timed(TRACKER, self.config["trackers"][name], {"name": name} | arguments)
 
-    def protocols_job(self) -> str:
-        function, clips = "touchline.study.speed.protocols:race", self.config["protocols"]["clips"]
-        return self.study.clips_job(function, self.dataset, clips, [self.variant], variant=self.variant)
+    @property
+    def protocols(self) -> Measurement:
+        chosen = self.config["protocols"]
+        return self.tracking.measurement(chosen["dataset"], chosen["clips"], [chosen["tracker"]])
+
+    def for_page(self) -> dict[str, Any]:
+        def case_file(name: str) -> str:
+            return f"{self.study.root(lambda study: study.speed.timed(name))}/timings/speed/cases/{name}.json"
+
+        return {
+            "cases": list(map(case_file, self.cases)),
+            "protocols": f"{self.study.root(lambda study: study.speed.protocols)}/timings/speed/protocols.json",
+        }

@@ -1,183 +1,121 @@
-"""A checked study: which files each report needs, and the job that makes each of them."""
+"""A study: its data, and where each of its results lies."""
 
-from collections.abc import Collection, Iterator
-from functools import cache
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from touchline.core.errors import InputError, unknown
-from touchline.datasets.layouts import Dataset, clip_names, reader
-from touchline.study.plan import variants
-from touchline.study.plan.blur import with_thresholds
-from touchline.study.plan.config import Config, load_config
-from touchline.study.plan.identity import describe
-from touchline.study.plan.names import own_name, path_name
-from touchline.study.plan.notebooks import Notebook
-from touchline.study.plan.sources import resolve_datasets
+from snakemake.io import ancient
 
-READING = ("layout", "path", "last_frame", "sample")  # the keys of a dataset that change what a clip holds
+from touchline.core.errors import InputError
+from touchline.study.digests import digest
+from touchline.study.guard import require_own
+from touchline.study.plan.blur import with_thresholds
+from touchline.study.plan.config import Config, read_yaml
+from touchline.study.plan.fouls import Fouls
+from touchline.study.plan.fpga import Fpga
+from touchline.study.plan.overrides import Overrides
+from touchline.study.plan.reports import Reports
+from touchline.study.plan.sources import is_fetched
+from touchline.study.plan.speed import Speed
+from touchline.study.plan.tracking import Tracking
+from touchline.study.records import SUFFIX, read_record
 
 
 class Study:
-    def __init__(self, overrides: Config, check: bool = True) -> None:
-        self.config = with_thresholds(load_config(overrides))
-        self.name: str = self.config["study"]
+    """With overrides that change results, `standard` is the same study without those."""
+
+    def __init__(
+        self, overrides: Overrides, configfiles: Iterable[Path] = (), as_standard: bool = False
+    ) -> None:
+        self.overrides, self.configfiles = overrides, list(configfiles)
+        self.config = with_thresholds(overrides.standard if as_standard else overrides.config)
+        self.name = overrides.study
         self.results, self.data = f"results/{self.name}", f"data/{self.name}"
-        self.datasets = resolve_datasets(self.config["datasets"], self.data)
-        self.reports: dict[str, Config] = self.config["reports"]
-        self.report_inputs: dict[str, dict[str, Any]] = {}  # files from a topic's own rules, by report
-        self.run_file = self.results + "/runs/{dataset}/{tracker}/{protocol}/{clip}.npz"
-        self.score_file = self.results + "/scores/{dataset}/{tracker}/{protocol}.nc"
-        self.timing_file = self.results + "/timings/{report}/{dataset}.csv"
-        self.clips = cache(lambda dataset: clip_names(self.datasets[dataset]))
-        if check:
-            for name in self.reports:
-                self._check_report(name)
-
-    def variant(self, name: str) -> variants.Variant:
-        return variants.resolve(name, self.config.get("trackers", {}))
-
-    def benchmarks(self, report: str) -> dict[str, Config]:
-        listed = self.reports[report].get("benchmarks", {})
-        return {
-            name: {"protocols": ["ope"], **benchmark, "trackers": self._kept(benchmark["trackers"])}
-            for name, benchmark in listed.items()
-        }
-
-    def _kept(self, trackers: list[str]) -> list[str]:
-        return [tracker for tracker in trackers if tracker not in self.config.get("leave_out", [])]
-
-    def notebook(self, report: str) -> Notebook:
-        return Notebook(self.reports[report].get("notebook", report))
-
-    def _check_report(self, report: str) -> None:
-        self.notebook(report).check_parameters(list(self.reports[report].get("parameters", {})))
-        for section in self.reports[report].get("sections", []):
-            if section not in self.config:
-                raise unknown(f"section of {report}", section, self.config)
-        benchmarks = self.benchmarks(report).values()
-        for dataset in [*(each["dataset"] for each in benchmarks), *self.reports[report].get("timing", {})]:
-            if dataset not in self.datasets:
-                raise unknown(f"dataset of {report}", dataset, self.datasets)
-            self.clips(dataset)
-        for _, tracker, protocol in self._cells(report):
-            variants.check(tracker, self.variant(tracker))
-            if "results" in self.variant(tracker) and protocol != "ope":
-                raise InputError(
-                    f"{report}: {tracker} is a folder of one-pass results, so it has no {protocol}"
-                )
-        for dataset in self.reports[report].get("timing", {}):
-            for tracker, variant in self._timed(report, dataset).items():
-                variants.check(tracker, variant)
-
-    def _cells(self, report: str) -> Iterator[tuple[str, str, str]]:
-        for benchmark in self.benchmarks(report).values():
-            for tracker in benchmark["trackers"]:
-                yield from ((benchmark["dataset"], tracker, protocol) for protocol in benchmark["protocols"])
-
-    def _timed(self, report: str, dataset: str) -> dict[str, variants.Variant]:
-        scored = [tracker for used, tracker, _ in self._cells(report) if used == dataset]
-        names = self._kept(self.reports[report]["timing"][dataset].get("trackers", scored))
-        return {name: self.variant(name) for name in names if "results" not in self.variant(name)}
-
-    def _reading(self, dataset: str) -> Dataset:
-        return {key: value for key, value in self.datasets[dataset].items() if key in READING}
-
-    def dataset_files(self, dataset: str) -> list[str]:
-        """The file that marks a dataset as rendered or fetched; none for the user's own folder."""
-        return [self.datasets[dataset]["made"]] if "made" in self.datasets[dataset] else []
-
-    def dataset_job(self, dataset: str) -> str:
-        source = self.datasets[dataset]
-        maker, settings = source["make"]["function"], source["make"].get("settings", {})
-        code = [maker.partition(":")[0]]
-        return describe(
-            "touchline.study.jobs.datasets:make", code, maker=maker, folder=source["path"], arguments=settings
+        self.standard: Study = (
+            self if as_standard or not overrides.changes else Study(overrides, configfiles, True)
         )
+        # By folder, for both studies: the function and settings that render or fetch it.
+        self.recipes: dict[str, Config] = {} if self.standard is self else self.standard.recipes
+        self.tracking = Tracking(self)
+        self.reports = Reports(self)
+        if "fouls" in self.config:
+            self.fouls = Fouls(self)
 
-    def track_job(self, dataset: str, tracker: str, protocol: str, clip: str) -> str:
-        source, variant = self._reading(dataset), self.variant(tracker)
-        return describe(
-            "touchline.study.jobs.tracking:" + ("read_published" if "results" in variant else "track"),
-            code=[reader(source["layout"]), *variants.code_of(variant)],
-            data=[Path(source["path"], own_name(clip)), *variants.data_of(variant)],
-            dataset=source,
-            clip=own_name(clip),
-            protocol=protocol,
-            variant={key: value for key, value in variant.items() if key != "gpu"},
-        )
+    @cached_property
+    def fpga(self) -> Fpga:
+        return Fpga(self)
 
-    def run_files(self, dataset: str, tracker: str, protocol: str) -> list[str]:
-        cell = {"dataset": dataset, "tracker": tracker, "protocol": protocol}
-        return [self.run_file.format(**cell, clip=path_name(clip)) for clip in self.clips(dataset)]
+    @cached_property
+    def speed(self) -> Speed:
+        return Speed(self)
 
-    def score_job(self, dataset: str, tracker: str, protocol: str) -> str:
-        source, clips = self._reading(dataset), self.clips(dataset)
-        return describe(
-            "touchline.study.jobs.scoring:score",
-            code=[reader(source["layout"])],
-            data=[Path(source["path"], name) for name in ("attributes.csv", *clips)],
-            dataset=source | {"clips": clips},
-            protocol=protocol,
-            eao_lengths=self.datasets[dataset].get("eao_lengths") if protocol == "reset" else None,
-        )
+    def root(self, question: Callable[["Study"], Any], usual: str = "") -> str:
+        """The usual folder if the standard study asks the same question, or else one that is named after it."""
+        usual = usual or self.results
+        if self.standard is self or self.is_standard(question):
+            return usual
+        return f"{usual}/ablations/cache/{digest(question(self))[:10]}"
 
-    def clips_job(
-        self,
-        function: str,
-        dataset: str,
-        count: int | None,
-        used: Collection[variants.Variant],
-        **settings: Any,
-    ) -> str:
-        """A job that runs the `used` trackers on the dataset's first `count` clips, or on all."""
-        source, clips = self._reading(dataset), self.clips(dataset)[:count]
-        modules = [module for each in used for module in variants.code_of(each)]
-        files = [path for each in used for path in variants.data_of(each)]
-        return describe(
-            function,
-            code=[reader(source["layout"]), *modules],
-            data=[*(Path(source["path"], clip) for clip in clips), *files],
-            dataset=source | {"clips": clips},
-            **settings,
-        )
+    def is_standard(self, question: Callable[["Study"], Any]) -> bool:
+        own = question(self)
+        try:
+            return bool(own == question(self.standard))
+        except (LookupError, InputError):  # It has no such question.
+            return False
 
-    def timing_job(self, report: str, dataset: str) -> str:
-        timing, timed = self.reports[report]["timing"][dataset], self._timed(report, dataset)
-        return self.clips_job(
-            "touchline.study.jobs.timing:race",
-            dataset,
-            timing.get("clips"),
-            timed.values(),
-            trackers=timed,
-            frames=timing["frames"],
-            runs=timing.get("runs", 1),
-        )
+    def of(self, wildcards: Any) -> "Study":
+        """The study that a job belongs to, told by the folder that it writes to."""
+        is_usual = (wildcards.get("results") or wildcards.get("data")) in (self.results, self.data)
+        return self.standard if is_usual and wildcards.get("report") not in self.overrides.added else self
 
-    def report_files(self, report: str) -> list[str]:
-        files = [self.score_file.format(dataset=d, tracker=t, protocol=p) for d, t, p in self._cells(report)]
-        files += [
-            self.timing_file.format(report=report, dataset=d) for d in self.reports[report].get("timing", {})
-        ]
-        for paths in self.report_inputs.get(report, {}).values():
-            files += [paths] if isinstance(paths, str) else paths
-        return sorted(set(files))
+    def make(self, name: str, recipe: Config) -> str:
+        """The folder that a recipe fills."""
+        recipe = {"function": recipe["function"], "settings": recipe.get("settings", {})}
+        folder = f"{self.data}/{name}"
+        if self.standard is not self and self.recipes.get(folder) != recipe:
+            folder = f"{self.data}/ablations/cache/{digest(recipe)[:10]}/{name}"
+        self.recipes[folder] = recipe
+        return folder
 
-    def report_job(self, report: str) -> str:
-        notebook, benchmarks, own = self.notebook(report), self.benchmarks(report), self.reports[report]
-        used = {each["dataset"] for each in benchmarks.values()}
-        context = {
-            "name": report,
-            "study": self.name,
-            "synthetic": self.config["synthetic"],
-            "data": own.get("data", ""),
-            "parameters": own.get("parameters", {}),
-            "benchmarks": benchmarks,
-            "datasets": {name: self.datasets[name] | {"clips": self.clips(name)} for name in used},
-            "trackers": {tracker: self.variant(tracker) for _, tracker, _ in self._cells(report)},
-            "inputs": self.report_inputs.get(report, {}),
-            "settings": {section: self.config[section] for section in own.get("sections", [])},
-            "needs_data": self.config["needs_data"],
-            "notebook": {"path": str(notebook.path), "digest": notebook.digest()},
-        }
-        return describe("touchline.study.report.execute:execute", notebook.imports(), context=context)
+    def folders_made(self, fetched: bool) -> str:
+        """As a regular expression."""
+        folders = [folder for folder, recipe in self.recipes.items() if is_fetched(recipe) == fetched]
+        return "|".join(map(re.escape, folders)) or "(?!)"
+
+    def needed_to_fetch(self, folder: str) -> list[str]:
+        """The other folders that its recipe names."""
+        return [other for other in self.recipes if other in self.recipes[folder]["settings"].values()]
+
+    def inputs(self, *paths: str) -> list[str]:
+        """Data as a rule's inputs. Its digest says whether it changed, since `dvc pull` does not keep times."""
+        found: list[str] = []
+        for path in dict.fromkeys(map(Path, paths)):
+            if made := [folder for folder in self.recipes if path.is_relative_to(folder)]:
+                found += [ancient(made[0]), made[0] + SUFFIX]
+            elif not re.search("[{}]", str(path)):  # Snakemake would take it for a wildcard.
+                found.append(ancient(str(path)))
+        return found
+
+    def require(self, path: str | Path, what: str) -> bool:
+        """Refuse data that is neither there nor to be made. Says whether it is the user's own."""
+        made = [folder for folder in self.recipes if Path(path).is_relative_to(folder)]
+        if not made and not Path(path).exists():
+            raise InputError(f"{path}: no such file or folder ({what})")
+        for folder in made:
+            require_own(Path(folder))
+            recipe, fetched = self.recipes[folder], read_record(Path(folder)).get("recipe")
+            if Path(folder).exists() and fetched and is_fetched(fetched) and fetched != recipe:
+                raise InputError(f"{folder} was fetched with other settings; delete it to make it anew")
+        return not made
+
+
+def open_study(config: Config, configfiles: Iterable[Path] = (), check: bool = True) -> Study:
+    """`config` is Snakemake's: the choice of study and the user's overrides, with those from `configfiles`."""
+    for path in configfiles:
+        read_yaml(Path(path))  # Snakemake's reader drops a repeated key in silence.
+    study = Study(Overrides(config), configfiles)
+    for report in study.reports.config if check else ():
+        study.reports.check(report)
+    return study

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from touchline.core.errors import InputError, unknown
-from touchline.study.plan.digests import code_digest, digest
+from touchline.study.plan.identity import code_digest, data
+from touchline.study.plan.memo import once
 from touchline.trackers.registry import TRACKERS, create, import_path, load
 
 Variant = dict[str, Any]
-
-CHECKED = Path(".cache/checked")
 
 
 def resolve(name: str, defined: dict[str, Variant]) -> Variant:
@@ -26,18 +25,14 @@ def resolve(name: str, defined: dict[str, Variant]) -> Variant:
     parent = resolve(own.get("tracker", name), {key: value for key, value in defined.items() if key != name})
     if "results" in parent:
         raise InputError(f"tracker {name}: {own['tracker']} is a folder of results, so it has no variants")
-    return (
-        parent
-        | own
-        | {"tracker": parent["tracker"], "settings": parent["settings"] | own.get("settings", {})}
-    )
+    settings = dict(sorted((parent["settings"] | own.get("settings", {})).items()))
+    return dict(sorted((parent | own | {"tracker": parent["tracker"], "settings": settings}).items()))
 
 
-def code_of(variant: Variant) -> list[str]:
-    """The modules of the tracker, and of any `module:Class` among its settings."""
-    if "results" in variant:
-        return []
-    paths = [import_path(variant["tracker"]), *_texts(variant["settings"])]
+def code_of(*variants: Variant) -> list[str]:
+    """The modules of the trackers, and of any `module:Class` among their settings."""
+    trackers = [variant for variant in variants if "results" not in variant]
+    paths = [path for each in trackers for path in (import_path(each["tracker"]), *_texts(each["settings"]))]
     return [path.partition(":")[0] for path in paths if re.fullmatch(r"[\w.]+:\w+", path)]
 
 
@@ -65,8 +60,8 @@ def check(name: str, variant: Variant) -> None:
         if not Path(variant["results"]).is_dir():
             raise InputError(f"tracker {name}: {variant['results']}: no such folder")
         return
-    passed = CHECKED / digest(variant, code_digest(code_of(variant)))
-    if (variant["settings"] or ":" in variant["tracker"]) and not passed.exists():
+
+    def build() -> None:
         from touchline.core.settings import check_settings
 
         check_settings(name, load(variant["tracker"]), variant["settings"])
@@ -75,5 +70,6 @@ def check(name: str, variant: Variant) -> None:
                 create(variant["tracker"], **variant["settings"])
             except InputError as error:
                 raise InputError(f"tracker {name}: {error}") from error
-        passed.parent.mkdir(parents=True, exist_ok=True)
-        passed.touch()
+
+    if variant["settings"] or ":" in variant["tracker"]:
+        once([variant, code_digest(*code_of(variant)), data(*data_of(variant))], build)

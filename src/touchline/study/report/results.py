@@ -14,7 +14,7 @@ from touchline.benchmark.runs import Run, load_runs
 from touchline.core.statistics import MIN_CLUSTERS, Estimate, ratio, resampled, resampling_weights
 from touchline.datasets.clip import Clip
 from touchline.datasets.layouts import load_clip
-from touchline.study.plan.names import path_name
+from touchline.study.names import path_name
 from touchline.study.report.style import LABELS
 from touchline.trackers.base import Tracker
 from touchline.trackers.registry import create
@@ -37,14 +37,12 @@ class Results:
         self.clips: list[str] = self.dataset["clips"]
         self.synthetic: bool = self.dataset.get("synthetic", False)
         self.variants = context["trackers"]
-        self._root = Path("results", context["study"])
-        self._timings = self._root / "timings" / context["name"] / f"{self.dataset_name}.csv"
+        self._folders = context["stored"][self.dataset_name]
+        self._timings = context["timings"].get(self.dataset_name)
         self._stored = cache(self._read)
 
     def _read(self, tracker: str, protocol: str) -> xr.Dataset:
-        return xr.load_dataset(
-            self._root / "scores" / self.dataset_name / tracker / f"{protocol}.nc", engine="scipy"
-        )
+        return xr.load_dataset(Path(self._folders[tracker]["scores"], f"{protocol}.nc"), engine="scipy")
 
     def of(self, tracker: str, protocol: str | None = None, where: Where = None) -> xr.Dataset:
         """One tracker's scores by target."""
@@ -146,7 +144,7 @@ class Results:
     @property
     def timed(self) -> list[str]:
         """The trackers of this benchmark that were timed."""
-        names = set(self._timing_rows()["tracker"]) if self._timings.exists() else set()
+        names = set(self._timing_rows()["tracker"]) if self._timings else set()
         return [tracker for tracker in self.trackers if tracker in names]
 
     def _timing_rows(self) -> pd.DataFrame:
@@ -178,7 +176,7 @@ class Results:
         return load_clip(self.dataset, name)
 
     def runs(self, tracker: str, clip: str, protocol: str | None = None) -> list[Run]:
-        folder = self._root / "runs" / self.dataset_name / tracker / (protocol or self.protocols[0])
+        folder = Path(self._folders[tracker]["runs"], protocol or self.protocols[0])
         return load_runs(folder / f"{path_name(clip)}.npz")
 
     def create(self, tracker: str) -> Tracker:

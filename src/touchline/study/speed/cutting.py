@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from touchline.core.files import write_json
-from touchline.datasets.mvfoul import ANNOTATIONS, CLIP_FPS, CLIP_FRAMES, FOUL_SECONDS
+from touchline.datasets.mvfoul import CLIP_FPS, CLIP_FRAMES, FOUL_SECONDS
 from touchline.datasets.soccernet_v2 import EVENTS
 from touchline.footage.frames import open_frames
 from touchline.footage.writer import PRESET, QUALITY, REPEATABLE, VideoWriter
@@ -35,10 +35,7 @@ def cutting(folder: Path, fouls: int) -> list[Trial]:
             source = "-threads", 1, "-ss", start, "-i", game / HALF
             run("ffmpeg", "-nostdin", "-v", "error", "-y", *source, *ENCODING, folder / f"{start}.mp4")
 
-    choices = {"games": game, "resolution": None, "replays": True}
-    through_job = job(
-        "touchline.fouls.clips.cutting:cut_job", folder, {"annotations": out / ANNOTATIONS}, **choices
-    )
+    through_job = job("foul_clips:cut", folder, games=game, cutting={}, threads=1, clips=out)
     return [
         Trial(FEATURE, API, afresh(out, lambda: cut_games(games=game, out=out))),
         Trial(FEATURE, API, ffmpeg if shutil.which("ffmpeg") else None, "ffmpeg"),

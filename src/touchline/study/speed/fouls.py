@@ -17,7 +17,6 @@ from touchline.study.speed.trials import API, COMMAND, WORKFLOW, Trial, afresh, 
 from touchline.synthetic.fouls import render_mvfoul
 
 EXTRACTION, TRAINING, PREDICTION = "feature extraction", "training, frozen encoder", "prediction"
-STEPS = "touchline.study.jobs.foul_training"
 
 
 def classifier(folder: Path, actions: int, settings: dict[str, Any], jobs: bool) -> list[Trial]:
@@ -25,25 +24,16 @@ def classifier(folder: Path, actions: int, settings: dict[str, Any], jobs: bool)
     data, chosen = folder / "mvfoul", Settings.parse(settings)
     render_mvfoul(folder=data, actions={"train": actions, "valid": 1}, seed=0)
     train, store, trained = data / "train", folder / "train", folder / "trained"
-    split, model, index = read_split(train), trained / "model.safetensors", store / "index.json"
+    split, model, index = read_split(train), trained / "seed-0.safetensors", store / "index.json"
     answers = folder / "answers.json"
     options = [f"--set={key}={value}" for key, value in settings.items()]
-    storing = job(
-        f"{STEPS}:store_views", folder, {"indexes": [index]}, folders={"train": train}, settings=settings
-    )
+    stored = {"folders": {"train": str(train)}, "store": folder}
+    storing = job("foul_training:store_views", folder, settings=settings, threads=1, **stored)
     training = job(
-        f"{STEPS}:train_seeds",
-        folder,
-        {"indexes": [index] * 3, "models": [model], "predictions": [answers], "skipped": folder / "skipped"},
-        seeds=[0],
-        settings=settings,
+        "foul_training:train_seeds", folder, indexes=[index] * 3, seeds=[0], settings=settings, runs=trained
     )
-    submitting = job(
-        f"{STEPS}:submit",
-        folder,
-        {"models": [model], "predictions": answers, "submission": folder / "answers.zip"},
-        folder=train,
-    )
+    submitted = {"predictions": answers, "submission": folder / "answers.zip"}
+    submitting = job("foul_training:submit", folder, models=[model], split=train, threads=1, **submitted)
     trials = [
         Trial(
             EXTRACTION, API, afresh(store, lambda: Extractor(chosen, 1).store(split, store, training=True))

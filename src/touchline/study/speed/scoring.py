@@ -34,13 +34,9 @@ def boxes(folder: Path, targets: int) -> list[Trial]:
     def through_api() -> object:
         return [frame_errors(target, [found.read(target)]).measures() for target in read_truth(truth)]
 
+    files = {"runs": list(runs), "scores": folder / "scores.nc", "boxes": folder / "boxes"}
     through_job = job(
-        "touchline.study.jobs.scoring:score",
-        folder,
-        {"runs": list(runs), "scores": folder / "scores.nc", "boxes": folder / "boxes"},
-        dataset={"layout": "otb", "path": truth},
-        protocol="ope",
-        eao_lengths=None,
+        "scoring:score", folder, dataset={"layout": "otb", "path": str(truth)}, protocol="ope", **files
     )
     calls = {API: through_api, COMMAND: command("score", results, "--truth", truth), WORKFLOW: through_job}
     return [Trial("scoring boxes", interface, call) for interface, call in calls.items()]
@@ -57,12 +53,7 @@ def fouls(folder: Path, actions: int) -> list[Trial]:
         labels = predictions.read_truth(truth)
         return Marks.of(labels, predictions.read_predictions(answers, labels)).resampled()
 
-    through_job = job(
-        "touchline.study.jobs.foul_scoring:score_variants",
-        folder,
-        {"scores": folder / "scores.nc"},
-        truth=truth,
-        runs={"main": [answers]},
-    )
+    files = {"truth": truth, "runs": {"main": [str(answers)]}, "scores": folder / "scores.nc"}
+    through_job = job("foul_scoring:score_variants", folder, **files)
     calls = {API: through_api, COMMAND: command("fouls", "score", truth, answers), WORKFLOW: through_job}
     return [Trial("scoring fouls", interface, call) for interface, call in calls.items()]

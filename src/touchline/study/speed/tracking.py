@@ -31,6 +31,6 @@ def tracker(folder: Path, frames: int, name: str, variant: dict[str, Any], progr
         return Done(table.read_text(encoding="utf-8").count("\n") - 1)
 
     choices = {"dataset": dataset, "clip": SCENARIO, "protocol": "ope", "variant": variant}
-    through_job = job("touchline.study.jobs.tracking:track", folder, {"runs": folder / "runs.npz"}, **choices)
+    through_job = job("tracking:track", folder, runs=folder / "runs.npz", **choices)
     others = [Trial(name, COMMAND, through_command), Trial(name, WORKFLOW, through_job)]
     return [Trial(name, API, through_api), *(others if programs else [])]

@@ -1,6 +1,5 @@
 """A trial is one feature at work through one interface. A case is a function that prepares some at a size."""
 
-import json
 import shutil
 import subprocess
 import sys
@@ -36,11 +35,12 @@ def command(*words: object) -> Call:
     return partial(run, *TOUCHLINE, *words)
 
 
-def job(function: str, folder: Path, files: dict[str, Path | list[Path]], /, **settings: Any) -> Call:
+def job(function: str, folder: Path, /, **options: Any) -> Call:
     """One of the workflow's jobs, started as Snakemake starts it."""
-    described = ({"function": function, "settings": settings}, files)
-    texts = [json.dumps(each, default=str) for each in described]
-    return partial(run, sys.executable, "-m", "touchline.study.jobs.call", *texts, folder / "job.log")
+    words: list[object] = ["--log", folder / "job.log"]
+    for name, value in options.items():
+        words += [f"--{name}", *(value if isinstance(value, list) else [value])]
+    return partial(run, sys.executable, "-m", "touchline.study.jobs", function, *words)
 
 
 def afresh(output: Path, call: Call) -> Call:

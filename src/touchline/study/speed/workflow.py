@@ -9,7 +9,15 @@ from touchline.study.speed.inputs import PASSAGE, sequences
 from touchline.study.speed.trials import WORKFLOW, Call, Trial, afresh, run
 from touchline.trackers.registry import create
 
-SHARED = ("Snakefile", "workflow", "profiles", "src", "notebooks", "envs")
+SHARED = (
+    "Snakefile",
+    "workflow",
+    "profiles",
+    "src",
+    "notebooks",
+    "envs",
+    *(f"config/{name}.yaml" for name in ("choice", "claims", "parameters")),
+)
 FIRST_RUN, NOTEBOOK, UP_TO_DATE = (
     "tracking and scoring a study",
     "rerunning one notebook",

@@ -1,0 +1,290 @@
+"""A study's reports: what each reads, and where its page goes."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from functools import cache, cached_property
+from os.path import relpath
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from touchline.core.errors import InputError, unknown
+from touchline.study.plan.config import CONFIGS, DATA, Config, shared, value_at
+from touchline.study.plan.notebooks import Notebook, notebook_of
+from touchline.study.plan.sources import Origin, origin
+from touchline.study.plan.tracking import Measurement
+from touchline.study.records import SUFFIX, edits
+
+if TYPE_CHECKING:
+    from touchline.study.plan.study import Study
+
+GATING, TEAM, FOUL_CLIPS, FOUL_RECOGNITION = (
+    "confidence_gating",
+    "soccer_tracking",
+    "foul_clips",
+    "foul_recognition",
+)
+SECTIONS = {
+    TEAM: "team",
+    "fpga_timing": "fpga",
+    "speed": "speed",
+    FOUL_CLIPS: "fouls",
+    FOUL_RECOGNITION: "fouls",
+}
+
+
+class Reports:
+    def __init__(self, study: "Study") -> None:
+        self.study, self.tracking = study, study.tracking
+        self.config: dict[str, Config] = study.config["reports"]
+        self.question, self.root = cache(self._question), cache(self._root)
+
+    def notebook(self, report: str) -> Notebook:
+        return notebook_of(self.study.config, report)
+
+    def benchmarks(self, report: str) -> dict[str, Config]:
+        return {
+            name: {"protocols": ["ope"], **benchmark, "trackers": self.tracking.kept(benchmark["trackers"])}
+            for name, benchmark in self.config[report].get("benchmarks", {}).items()
+        }
+
+    def _cells(self, report: str) -> Iterator[tuple[str, str, str]]:
+        for benchmark in self.benchmarks(report).values():
+            for tracker in benchmark["trackers"]:
+                yield from ((benchmark["dataset"], tracker, protocol) for protocol in benchmark["protocols"])
+
+    def timing(self, report: str, dataset: str) -> Measurement:
+        timing = self.config[report]["timing"][dataset]
+        trackers = timing.get(
+            "trackers", [tracker for used, tracker, _ in self._cells(report) if used == dataset]
+        )
+        sizes = {"frames": timing["frames"], "runs": timing.get("runs", 1)}
+        return self.tracking.measurement(dataset, timing.get("clips"), self.tracking.kept(trackers), **sizes)
+
+    @property
+    def gated(self) -> Measurement:
+        """What the trace of the confidence gate follows."""
+        return self.tracking.measurement(self.benchmarks(GATING)["ablation"]["dataset"], None, ["blur-kcf"])
+
+    @property
+    def team(self) -> Measurement:
+        team, single = self.study.config["team"], self.benchmarks(TEAM)["single"]
+        trackers = [name for name in team["trackers"] if name in single["trackers"]]
+        sizes = {"frames": team["frames"], "threads": team["threads"]}
+        return self.tracking.measurement(single["dataset"], team["clips"], trackers, **sizes)
+
+    def _own_files(self, report: str) -> dict[str, Any]:
+        """By the names under which the notebook finds them: the results of a topic's own rules."""
+        study, notebook = self.study, self.notebook(report).path.stem
+        if notebook == GATING:
+            return {"trace": study.root(lambda s: s.reports.gated) + "/derived/blur/gate_trace.csv"}
+        if notebook == TEAM:
+            return {"team": study.root(lambda s: s.reports.team) + "/derived/soccer/team.csv"}
+        if notebook == "speed":
+            return study.speed.for_page() | {
+                "team": [self._own_files(TEAM)["team"]] if TEAM in self.config else []
+            }
+        if notebook == "fpga_timing":
+            return study.fpga.for_page()
+        if notebook in (FOUL_CLIPS, FOUL_RECOGNITION):
+            return (
+                study.fouls.for_clips_page() if notebook == FOUL_CLIPS else study.fouls.for_recognition_page()
+            )
+        return {}
+
+    def _datasets(self, report: str) -> list[str]:
+        """The tracking datasets that the page reads, through any rule."""
+        notebook, config = self.notebook(report).path.stem, self.study.config
+        names = [benchmark["dataset"] for benchmark in self.benchmarks(report).values()]
+        names += [config["fpga"]["dataset"]] if notebook == "fpga_timing" else []
+        if notebook == "speed":
+            names += [config["speed"]["protocols"]["dataset"]]
+            names += [self.benchmarks(TEAM)["single"]["dataset"]] if TEAM in self.config else []
+        return list(dict.fromkeys([*names, *self.config[report].get("timing", {})]))
+
+    def _foul_source(self, report: str) -> tuple[Config, list[str]]:
+        """The config and the paths of the foul data that the page reads."""
+        notebook = self.notebook(report).path.stem
+        if notebook == FOUL_CLIPS:
+            fouls = self.study.fouls
+            return fouls.config["games"], [fouls.videos if fouls.is_cut else fouls.labels]
+        if notebook == FOUL_RECOGNITION:
+            return self.study.fouls.mvfoul, [
+                *self.study.fouls.splits.values(),
+                *self.study.fouls.scoring_files,
+            ]
+        return {}, []
+
+    def check(self, report: str) -> None:
+        """Refuse before any job starts what would fail, or would cost finished results."""
+        own, notebook = self.config[report], self.notebook(report).path.stem
+        self.notebook(report).check_parameters(own.get("parameters", {}))
+        for section in filter(None, [*own.get("sections", []), SECTIONS.get(notebook)]):
+            if section not in self.study.config:
+                raise unknown(f"section of {report}", section, self.study.config)
+        for dataset in self._datasets(report):
+            self.tracking.check_dataset(dataset, report)
+        for _, tracker, protocol in self._cells(report):
+            self.tracking.check_tracker(tracker)
+            if "results" in self.tracking.variant(tracker) and protocol != "ope":
+                raise InputError(
+                    f"{report}: {tracker} is a folder of one-pass results, so it has no {protocol}"
+                )
+        for dataset in own.get("timing", {}):
+            for tracker in self.timing(report, dataset).trackers:
+                self.tracking.check_tracker(tracker)
+        if notebook == "speed":
+            self.study.speed.check()
+        elif notebook == FOUL_CLIPS:
+            self.study.fouls.check_games()
+        elif notebook == FOUL_RECOGNITION:
+            self.study.fouls.check_actions()
+
+    def _question(self, report: str) -> Config:
+        """All that a config says about a page."""
+        own, config, notebook = self.config[report], self.study.config, self.notebook(report)
+        settings = {name: keys for name, keys in shared("parameters").items() if name in notebook.parameters}
+        cells, datasets = list(self._cells(report)), self._datasets(report)
+        stored: dict[str, dict[str, Any]] = {dataset: {} for dataset in datasets}
+        for dataset, tracker, _ in cells:
+            stored[dataset][tracker] = self.tracking.folders(dataset, tracker)
+
+        def timing_file(dataset: str) -> str:
+            return f"{self.study.root(lambda s: s.reports.timing(report, dataset))}/timings/{report}/{dataset}.csv"
+
+        sections = {section: config[section] for section in own.get("sections", [])}
+        return {
+            "name": report,
+            "study": self.study.name,
+            "data": own.get("data") or self._foul_source(report)[0].get("description", ""),
+            "parameters": {name: value_at(config, keys[0]) for name, keys in settings.items()}
+            | own.get("parameters", {}),
+            "benchmarks": self.benchmarks(report),
+            "datasets": {
+                name: self.tracking.datasets[name] | self.tracking.first_clips(name) for name in datasets
+            },
+            "trackers": {tracker: self.tracking.variant(tracker) for _, tracker, _ in cells},
+            "stored": stored,
+            "timings": {dataset: timing_file(dataset) for dataset in own.get("timing", {})},
+            "inputs": self._own_files(report),
+            "settings": sections,
+            "notebook": {"path": str(notebook.path), "digest": notebook.digest()},
+        }
+
+    def _root(self, report: str) -> str:
+        """A page that differs from the standard one goes beside it."""
+        study = self.study
+        if study.standard is study or report in study.overrides.added:
+            return study.results
+        return study.results if study.is_standard(lambda s: s.reports.question(report)) else self.beside
+
+    @property
+    def beside(self) -> str:
+        return f"{self.study.results}/ablations/{self.study.overrides.label}"
+
+    @cached_property
+    def summary(self) -> str:
+        """Where the metrics, the claims and the site go."""
+        return self.beside if self.beside in map(self.root, self.config) else self.study.results
+
+    def page(self, report: str) -> str:
+        return f"{self.root(report)}/reports/{report}/page.json"
+
+    @property
+    def pages(self) -> list[str]:
+        return list(map(self.page, self.config))
+
+    def before(self, report: str) -> list[str]:
+        """The standard page that a changed one is compared with, if its data is at hand."""
+        if self.root(report) == self.study.results:
+            return []
+        standard = self.study.standard.reports
+        try:
+            standard.check(report)
+        except (InputError, KeyError):
+            return []
+        return [] if DATA in repr(standard.question(report)) else [standard.page(report)]
+
+    def results(self, report: str) -> list[str]:
+        """The files that a page is made from."""
+        question = self.question(report)
+        files = [f"{question['stored'][d][t]['scores']}/{p}.nc" for d, t, p in self._cells(report)]
+        for name, paths in question["inputs"].items():
+            paths = f"{Path(paths).parent}{SUFFIX}" if name == "annotations" else paths
+            files += [paths] if isinstance(paths, str) else paths
+        return sorted({*files, *question["timings"].values(), *self.before(report)})
+
+    def raw_results(self, report: str) -> list[str]:
+        """What lies behind those files, and is also for people to read."""
+        files = [self.tracking.datasets[name]["path"] for name in self._datasets(report)]
+        files = [path for path in files if path in self.study.recipes] + self.cut_clips(report)
+        for dataset, tracker, protocol in self._cells(report):
+            boxes = f"{self.tracking.folders(dataset, tracker)['boxes']}/{protocol}"
+            files += [boxes, *self.tracking.runs(dataset, tracker, protocol)]
+        if self.notebook(report).path.stem == FOUL_RECOGNITION:
+            files += map(self.study.fouls.runs, self.study.fouls.variants)
+        return files
+
+    def cut_clips(self, report: str) -> list[str]:
+        return [self.study.fouls.clips] if "annotations" in self.question(report)["inputs"] else []
+
+    def read_directly(self, report: str) -> list[str]:
+        """What a notebook may open apart from its inputs."""
+        paths = [run for cell in self._cells(report) for run in self.tracking.runs(*cell)]
+        datasets = self.question(report)["datasets"].values()
+        paths += [f"{dataset['path']}/{clip}" for dataset in datasets for clip in dataset["clips"]]
+        return [*paths, *self.cut_clips(report), str(CONFIGS / "claims.yaml")]
+
+    def everything(self, *reports: str) -> list[str]:
+        """Snakemake makes a missing file again only if a target names it."""
+        pages = [self.page(report).replace("page.json", "report.html") for report in reports]
+        return pages + [file for each in reports for file in (*self.results(each), *self.raw_results(each))]
+
+    def context(self, report: str) -> Config:
+        """What the notebook is told."""
+        study, question, is_changed = self.study, self.question(report), self.root(report) == self.beside
+        origins = {
+            name: origin(dataset["path"], study.recipes, dataset.get("synthetic", False))
+            for name, dataset in question["datasets"].items()
+        }
+        found = Origin(0)
+        for each in [
+            *origins.values(),
+            *(origin(path, study.recipes) for path in self._foul_source(report)[1]),
+        ]:
+            found |= each
+        is_touched = any(Path(clips).exists() and edits(Path(clips)) for clips in self.cut_clips(report))
+        is_synthetic = found != Origin.REAL if found else study.config.get("synthetic", False)
+        datasets = {k: v | {"synthetic": origins[k] != Origin.REAL} for k, v in question["datasets"].items()}
+        configfiles = (
+            list(map(relpath, study.configfiles)) if is_changed or report in study.overrides.reports else []
+        )
+        return question | {
+            "datasets": datasets,
+            "folder": str(Path(self.page(report)).parent),
+            "synthetic": is_synthetic,
+            "mixed": is_synthetic and Origin.REAL in found,
+            "publishable": found == Origin.RENDERED and not is_touched,
+            "changes": study.overrides.changes if is_changed else {},
+            "before": next(iter(self.before(report)), None),
+            "data_folder": study.overrides.folder,
+            "configfiles": configfiles,
+            "command": self.command(report, configfiles, study.overrides.parameters if is_changed else {}),
+        }
+
+    @property
+    def whole_command(self) -> str:
+        return self.command("all", list(map(str, self.study.configfiles)), self.study.overrides.parameters)
+
+    def command(self, target: str, configfiles: list[str], parameters: Config) -> str:
+        """Without the folders of its author's machine."""
+        values = (
+            {"study": self.study.name}
+            | ({"data": "FOLDER"} if self.study.overrides.folder else {})
+            | parameters
+        )
+        words = [
+            f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in values.items()
+        ]
+        files = ["--configfile", *(Path(path).name for path in configfiles)] if configfiles else []
+        return shlex.join(["snakemake", "--cores", "8", target, "--config", *words, *files])

@@ -1,0 +1,152 @@
+"""A study's tracking datasets and trackers, and the runs, scores and timings that come from them."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from touchline.core.errors import InputError, unknown
+from touchline.datasets.layouts import Dataset, clip_names, is_clip, reader
+from touchline.study.names import own_name, path_name
+from touchline.study.plan import variants
+from touchline.study.plan.identity import code, data
+from touchline.study.plan.sources import resolve_dataset
+from touchline.study.plan.variants import Variant
+from touchline.trackers.registry import TRACKERS
+
+if TYPE_CHECKING:
+    from touchline.study.plan.study import Study
+
+READING = ("layout", "path", "last_frame", "sample")  # the keys of a dataset that change what a clip holds
+
+
+class Tracking:
+    def __init__(self, study: "Study") -> None:
+        self.study, self.defined = study, study.config.get("trackers", {})
+        self.datasets = {name: self._placed(name) for name in study.config["datasets"]}
+        self.clips, self.variant, self.folders = (
+            cache(self._clips),
+            cache(self._variant),
+            cache(self._folders),
+        )
+
+    def _placed(self, name: str) -> Dataset:
+        dataset = resolve_dataset(name, self.study.config["datasets"])
+        owner = dataset.pop("owner")
+        if "make" in dataset:
+            return dataset | {"path": self.study.make(owner, dataset["make"])}
+        return {"path": f"{self.study.data}/{owner}"} | dataset
+
+    def _clips(self, dataset: str) -> list[str]:
+        return clip_names(self.datasets[dataset])
+
+    def _variant(self, name: str) -> Variant:
+        """Without `gpu`, which shapes no result."""
+        return {key: value for key, value in variants.resolve(name, self.defined).items() if key != "gpu"}
+
+    def gpus(self, tracker: str) -> int:
+        return int(variants.resolve(tracker, self.defined).get("gpu", False))
+
+    def kept(self, trackers: list[str]) -> list[str]:
+        return [tracker for tracker in trackers if tracker not in self.study.config.get("leave_out", [])]
+
+    def reading(self, dataset: str) -> Dataset:
+        return {key: self.datasets[dataset][key] for key in READING if key in self.datasets[dataset]}
+
+    def first_clips(self, dataset: str, count: int | None = None) -> Dataset:
+        """The dataset with its first `count` clips, or all."""
+        return self.reading(dataset) | {"clips": self.clips(dataset)[:count]}
+
+    def scored(self, dataset: str) -> Dataset:
+        return self.first_clips(dataset) | {"eao_lengths": self.datasets[dataset].get("eao_lengths")}
+
+    def footage(self, dataset: str) -> list[str]:
+        return self.study.inputs(self.datasets[dataset]["path"])
+
+    def one_run(self, wildcards: Any) -> tuple[Dataset, Variant]:
+        return self.reading(wildcards.dataset) | {"clips": [own_name(wildcards.clip)]}, self.variant(
+            wildcards.tracker
+        )
+
+    def measurement(
+        self, dataset: str, clips: int | None, trackers: Iterable[str], **sizes: int
+    ) -> "Measurement":
+        """Folders of published results are left out, since they cannot run."""
+        able = {name: self.variant(name) for name in trackers if "results" not in self.variant(name)}
+        return Measurement(self.first_clips(dataset, clips), able, **sizes)
+
+    def _folders(self, dataset: str, tracker: str) -> dict[str, str]:
+        """Where the runs, scores and boxes lie. A changed tracker that equals a standard one shares its results."""
+        standard, variant = self.study.standard.tracking, self.variant(tracker)
+        names = (name for name in [tracker, *standard.defined, *TRACKERS] if standard.has(name, variant))
+        twin = next(names, tracker)
+
+        def folder(kind: str, read: Callable[[Tracking, str], Dataset]) -> str:
+            root = self.study.root(
+                lambda s: [
+                    read(s.tracking, dataset),
+                    s.tracking.variant(tracker if s is self.study else twin),
+                ]
+            )
+            return f"{root}/{kind}/{dataset}/{twin if root == self.study.results else tracker}"
+
+        reads = {"runs": Tracking.reading, "scores": Tracking.scored, "boxes": Tracking.scored}
+        return {kind: folder(kind, read) for kind, read in reads.items()}
+
+    def has(self, name: str, variant: Variant) -> bool:
+        try:
+            return self.variant(name) == variant
+        except InputError:
+            return False
+
+    def runs(self, dataset: str, tracker: str, protocol: str) -> list[str]:
+        folder = self.folders(dataset, tracker)["runs"]
+        return [f"{folder}/{protocol}/{path_name(clip)}.npz" for clip in self.clips(dataset)]
+
+    def check_dataset(self, name: str, user: str) -> None:
+        if name not in self.datasets:
+            raise unknown(f"dataset of {user}", name, self.datasets)
+        dataset = self.datasets[name]
+        if self.study.require(dataset["path"], f"the dataset {name}"):
+            for folder in (Path(dataset["path"], clip) for clip in self.clips(name)):
+                if not is_clip(dataset["layout"], folder):
+                    cause = (
+                        f"no labels in the {dataset['layout']} layout"
+                        if folder.is_dir()
+                        else "no such folder"
+                    )
+                    raise InputError(f"{folder}: {cause} (a clip of the dataset {name})")
+
+    def check_tracker(self, name: str) -> None:
+        variants.check(name, variants.resolve(name, self.defined))
+
+
+def clips_code(job: str, dataset: Dataset, *trackers: Variant) -> str:
+    """For a job that runs these trackers on the dataset."""
+    return code(job, reader(dataset["layout"]), *variants.code_of(*trackers))
+
+
+def clips_data(dataset: Dataset, *trackers: Variant, beside: Iterable[str] = ()) -> str:
+    named = (path for tracker in trackers for path in variants.data_of(tracker))
+    return data(*(Path(dataset["path"], name) for name in (*dataset["clips"], *beside)), *named)
+
+
+class Measurement(NamedTuple):
+    """Some trackers at work on some clips."""
+
+    dataset: Dataset
+    trackers: dict[str, Variant]
+    frames: int = 0  # of each run
+    runs: int = 0  # of each clip
+    threads: int = 1
+
+    @property
+    def variant(self) -> Variant:
+        (only,) = self.trackers.values()
+        return only
+
+    def code(self, job: str) -> str:
+        return clips_code(job, self.dataset, *self.trackers.values())
+
+    def data(self) -> str:
+        return clips_data(self.dataset, *self.trackers.values())
