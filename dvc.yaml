@@ -19,6 +19,8 @@ stages:
     - results/${study}/reports: {persist: true}
     - results/${study}/curves: {persist: true}
     - results/${study}/site: {persist: true}
+    - results/${study}/tables: {persist: true, cache: false}
+    - results/${study}/figures: {persist: true, cache: false}
     - results/${study}/claims.csv: {persist: true, cache: false}
     - results/${study}/metrics.json: {persist: true, cache: false}
     metrics:

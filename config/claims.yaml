@@ -13,7 +13,8 @@
 claims:
   sa-kcf-leads:
     paper: Sa-KCF
-    claim: Sa-KCF leads {{ rival | upper }} in {{ measure }} under {{ protocol }}
+    claim: >-
+      Sa-KCF leads {{ rival | upper }} in {{ measure }} under {{ protocol }}
     published: leads
     above: 0
   sa-kcf-faster-than-sa:
@@ -36,13 +37,18 @@ claims:
     published: misses it
     above: 1.5
     format: .2f
-    note: The measure is the largest factor between the box's area and the true one, on {{ clip }}.
+    note: >-
+      The measure is the largest factor between the box's area and the true
+      one, on {{ clip }}.
   sa-loses-crowd:
     paper: Sa-KCF
     claim: SA loses Basketball
     published: loses it
     above: 0.25
-    note: The measure is the share of lost frames on {{ clip }} over SRE's starts; under OPE it is {{ once | fmt(".2f") }}.
+    note: >-
+      The measure is the share of lost frames on {{ clip }} over SRE's
+      starts; under OPE it is {{ once | fmt(".2f") }}.
+
 
   medium-threshold:
     paper: Adaptive blur
@@ -52,7 +58,9 @@ claims:
     below: 2858
     format: .0f
     real: true
-    note: With {{ linkage }} linkage and {{ clusters }} clusters, of which all above the second are large.
+    note: >-
+      With {{ linkage }} linkage and {{ clusters }} clusters, of which all
+      above the second are large.
   large-threshold:
     paper: Adaptive blur
     claim: Clustering puts the start of large targets at 11130 px
@@ -61,7 +69,9 @@ claims:
     below: 11131
     format: .0f
     real: true
-    note: With {{ linkage }} linkage and {{ clusters }} clusters, of which all above the second are large.
+    note: >-
+      With {{ linkage }} linkage and {{ clusters }} clusters, of which all
+      above the second are large.
   three-clusters:
     paper: Adaptive blur
     claim: A cut into three clusters gives both thresholds
@@ -83,13 +93,19 @@ claims:
     published: 1.447×
     above: 1.35
     format: .2f
-    untested: It needs all 100 targets; on these, the speed-up is {{ measured | fmt(".2f") }}. {{ mix }} There it would search {{ saving | fmt(".2f") }} times fewer cells.
+    untested: >-
+      It needs all 100 targets; on these, the speed-up is {{ measured |
+      fmt(".2f") }}. {{ mix }} There it would search {{ saving | fmt(".2f")
+      }} times fewer cells.
   blur-cost:
     paper: Adaptive blur
     claim: Adaptive blur costs only about a point of precision
     published: −0.0094
     above: -0.02
-    untested: It needs all 100 targets; on these, the change is {{ measured | fmt("+.3f") }}. {{ mix }}
+    untested: >-
+      It needs all 100 targets; on these, the change is {{ measured |
+      fmt("+.3f") }}. {{ mix }}
+
   # A precision on OTB-2015 may be off by 0.03, which is three targets won or lost.
   blur-precision:
     paper: Adaptive blur
@@ -97,25 +113,33 @@ claims:
     published: 0.5974
     above: 0.5674
     below: 0.6274
-    untested: It needs all 100 targets; on these {{ targets }}, blur-kcf-no-gate scores {{ measured | fmt(".3f") }}.
+    untested: >-
+      It needs all 100 targets; on these {{ targets }}, blur-kcf-no-gate
+      scores {{ measured | fmt(".3f") }}.
   blur-frame-rate:
     paper: Adaptive blur
     claim: Adaptive blur alone runs at 368 frames/s
     published: 368
-    untested: That was MATLAB on an i5-7300HQ; here it runs at {{ fps | fmt(",.0f") }}.
+    untested: >-
+      That was MATLAB on an i5-7300HQ; here it runs at {{ fps | fmt(",.0f")
+      }}.
   fixed-blur-harmless:
     paper: Adaptive blur
     claim: A fixed blur does no harm on {{ clip }}
     published: no loss
     above: -0.05
-    note: The measure is the change in precision, from {{ sharp | fmt(".3f") }} to {{ coarse | fmt(".3f") }}.
+    note: >-
+      The measure is the change in precision, from {{ sharp | fmt(".3f") }}
+      to {{ coarse | fmt(".3f") }}.
     untested: '{{ clip }} is not in this study.'
   fixed-blur-loses:
     paper: Adaptive blur
     claim: A fixed blur loses {{ clip }}
     published: loses it
     below: -0.25
-    note: The measure is the change in precision, from {{ sharp | fmt(".3f") }} to {{ coarse | fmt(".3f") }}.
+    note: >-
+      The measure is the change in precision, from {{ sharp | fmt(".3f") }}
+      to {{ coarse | fmt(".3f") }}.
     untested: '{{ clip }} is not in this study.'
 
   gate-beats-kcf:
@@ -140,14 +164,20 @@ claims:
     published: 0.658
     above: 0.628
     below: 0.688
-    untested: It needs all 100 targets; on these {{ targets }}, blur-kcf scores {{ measured | fmt(".3f") }}.
+    untested: >-
+      It needs all 100 targets; on these {{ targets }}, blur-kcf scores {{
+      measured | fmt(".3f") }}.
   kcf-precision:
     paper: Adaptive blur
-    claim: KCF has a precision of 60.7% on OTB-2015 (implied; its authors' boxes score 69.6%)
+    claim: >-
+      KCF has a precision of 60.7% on OTB-2015 (implied; its authors' boxes
+      score 69.6%)
     published: 0.607
     above: 0.577
     below: 0.637
-    untested: It needs all 100 targets; on these {{ targets }}, kcf scores {{ measured | fmt(".3f") }}.
+    untested: >-
+      It needs all 100 targets; on these {{ targets }}, kcf scores {{
+      measured | fmt(".3f") }}.
   confidence-falls:
     paper: Adaptive blur
     claim: '{{ measure | upper }} falls when the target is occluded'
@@ -155,13 +185,18 @@ claims:
     above: 0
     below: 1
     format: .2f
-    note: The measure is its mean while hidden over its mean before, in the one occlusion of {{ target }}.
+    note: >-
+      The measure is its mean while hidden over its mean before, in the one
+      occlusion of {{ target }}.
   damping-helps:
     paper: Adaptive blur
     claim: Damping the move under mild interference helps
     published: part of the method in its conclusion
     above: 0
-    note: The measure is the change in precision from going half way to a doubtful peak.
+    note: >-
+      The measure is the change in precision from going half way to a
+      doubtful peak.
+
 
   fixed-point-cost:
     paper: Adaptive blur
@@ -169,18 +204,28 @@ claims:
     published: little effect
     above: -0.01
     format: .4f
-    note: The change from float32, on the bit-exact model of the filter core.
-    untested: This core has {{ bits }}-bit words, with which the change from float32 is {{ measured | fmt("+.4f") }}.
+    note: >-
+      The change from float32, on the bit-exact model of the filter core.
+    untested: >-
+      This core has {{ bits }}-bit words, with which the change from float32
+      is {{ measured | fmt("+.4f") }}.
   fpga-faster:
     paper: Adaptive blur
-    claim: Moving the element-wise products to the FPGA makes tracking faster
+    claim: >-
+      Moving the element-wise products to the FPGA makes tracking faster
     published: faster
-    untested: No board. They are {{ share | fmt(".0%") }} of a frame on this CPU; we estimate {{ split.speedup() | fmt(".2f") }}× its speed, and {{ split.speedup(slowdown) | fmt(".2f") }}× on a host {{ slowdown | fmt("g") }}× slower.
+    untested: >-
+      No board. They are {{ share | fmt(".0%") }} of a frame on this CPU; we
+      estimate {{ split.speedup() | fmt(".2f") }}× its speed, and {{
+      split.speedup(slowdown) | fmt(".2f") }}× on a host {{ slowdown |
+      fmt("g") }}× slower.
   fpga-frame-rate:
     paper: Adaptive blur
     claim: The PYNQ-Z2 tracks at 17.28 frames/s
     published: 17.28
-    untested: No board. The products would take {{ milliseconds | fmt(".2f") }} ms of that 58 ms frame.
+    untested: >-
+      No board. The products would take {{ milliseconds | fmt(".2f") }} ms
+      of that 58 ms frame.
   fpga-power:
     paper: Adaptive blur
     claim: The FPGA saves power
@@ -197,20 +242,26 @@ claims:
     claim: It has the best overlap of the trackers compared
     published: best of 11
     above: 0
-    note: Mean IoU of player-aware-no-additions minus the best of {{ rivals }} published methods. {{ held_out }}
+    note: >-
+      Mean IoU of player-aware-no-additions minus the best of {{ rivals }}
+      published methods. {{ held_out }}
   team-mate-margin:
     paper: Player-aware
     claim: It leads the runner-up under occlusion by a team-mate
     published: +3.7%
     above: 0
-    note: Mean IoU of player-aware-no-additions minus the best of {{ rivals }} published methods. {{ held_out }}
+    note: >-
+      Mean IoU of player-aware-no-additions minus the best of {{ rivals }}
+      published methods. {{ held_out }}
     untested: No run is of this kind.
   opponent-margin:
     paper: Player-aware
     claim: It leads the runner-up under occlusion by an opponent
     published: +6.6%
     above: 0
-    note: Mean IoU of player-aware-no-additions minus the best of {{ rivals }} published methods. {{ held_out }}
+    note: >-
+      Mean IoU of player-aware-no-additions minus the best of {{ rivals }}
+      published methods. {{ held_out }}
     untested: No run is of this kind.
   player-aware-is-slow:
     paper: Player-aware
@@ -218,14 +269,21 @@ claims:
     published: slow
     below: 25
     format: .1f
-    note: Frames/s for one player at the reference settings, with our additions, on one CPU thread; 25 is real time.
+    note: >-
+      Frames/s for one player at the reference settings, with our additions,
+      on one CPU thread; 25 is real time.
   part-helps:
     paper: Player-aware
     claim: '{{ part | capitalize }} helps'
     published: helps
     above: 0
-    note: Mean IoU of player-aware-no-additions with it minus without it. {{ held_out }}
-    untested: It is switched off in player-aware-no-additions here, so there is nothing to compare.
+    note: >-
+      Mean IoU of player-aware-no-additions with it minus without it. {{
+      held_out }}
+    untested: >-
+      It is switched off in player-aware-no-additions here, so there is
+      nothing to compare.
+
 
   mvit-is-best:
     paper: VARS
@@ -245,11 +303,15 @@ claims:
     untested: Needs a model trained on MVFoul.
   type-predicts-card:
     paper: VARS
-    claim: Tackling, High leg and Elbowing draw a card more often than Pushing and Challenge
+    claim: >-
+      Tackling, High leg and Elbowing draw a card more often than Pushing
+      and Challenge
     published: often against seldom
     above: 0
     format: .2f
-    note: Difference in the share with a card, among {{ actions | fmt(",") }} actions.
+    note: >-
+      Difference in the share with a card, among {{ actions | fmt(",") }}
+      actions.
   views-an-action:
     paper: VARS
     claim: An action has 2.29 views on average

@@ -73,7 +73,7 @@ fouls:
       change-mean: {pooling: mean}
       change-attention: {pooling: attention}
       still-mean: {over_time: mean, pooling: mean}
-      still-max: {over_time: mean}
+      still-max: {over_time: mean, pooling: max}
       still-attention: {over_time: mean, pooling: attention}
     views: {live-only: {views: live}, replays-only: {views: replays}}
     frame_rate: {half-rate: {frames: 3, stride: 8}, wider-stride: {stride: 8}}

@@ -77,13 +77,16 @@ fouls:
       mvit-mean: {pooling: mean}
       mvit-attention: {pooling: attention}
       r2plus1d-mean: {encoder: r2plus1d_18, pooling: mean}
-      r2plus1d-max: {encoder: r2plus1d_18}
+      r2plus1d-max: {encoder: r2plus1d_18, pooling: max}
       r2plus1d-attention: {encoder: r2plus1d_18, pooling: attention}
       resnet-mean:
         encoder: timm/resnet50.a1_in1k
         over_time: mean
         pooling: mean
-      resnet-max: {encoder: timm/resnet50.a1_in1k, over_time: mean}
+      resnet-max:
+        encoder: timm/resnet50.a1_in1k
+        over_time: mean
+        pooling: max
       resnet-attention:
         encoder: timm/resnet50.a1_in1k
         over_time: mean
@@ -95,6 +98,7 @@ fouls:
       xclip-max:
         encoder: microsoft/xclip-base-patch32
         encoder_learning_rate: 0.00001
+        pooling: max
       xclip-attention:
         encoder: microsoft/xclip-base-patch32
         encoder_learning_rate: 0.00001

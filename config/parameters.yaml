@@ -26,8 +26,10 @@ parameters:
   # local_tracker and player_tracking
   stable_iou: [trackers.player-aware-no-additions.settings.stable_iou]
   local_tracker: [trackers.player-aware-no-additions.settings.local_tracker]
-  distractor_weight: [trackers.player-aware-no-additions.settings.distractor_weight]
-  select_channels: [trackers.player-aware-no-additions.settings.select_channels]
+  distractor_weight:
+  - trackers.player-aware-no-additions.settings.distractor_weight
+  select_channels:
+  - trackers.player-aware-no-additions.settings.select_channels
 
   # foul_clips
   cut_replays: [fouls.games.replays]

@@ -20,7 +20,7 @@ trackers:
     settings: {small_shrink: 3, medium_shrink: 3, large_shrink: 3}
   blur-kcf-no-blur:
     tracker: blur-kcf
-    settings: {medium_shrink: 1, large_shrink: 1}
+    settings: {small_shrink: 1, medium_shrink: 1, large_shrink: 1}
   blur-kcf-no-psr: {tracker: blur-kcf, settings: {measures: apce}}
   blur-kcf-no-apce: {tracker: blur-kcf, settings: {measures: psr}}
   blur-kcf-no-slowing: {tracker: blur-kcf, settings: {doubtful_rate: 1}}
@@ -29,10 +29,18 @@ trackers:
   blur-kcf-short-history: {tracker: blur-kcf, settings: {history: 5}}
   blur-kcf-found-history: {tracker: blur-kcf, settings: {remember: found}}
   blur-kcf-narrow-peak: {tracker: blur-kcf, settings: {peak_radius: 0.1}}
-  gate-0.4-0.3: {tracker: blur-kcf, settings: {psr_delta: 0.4}}
-  gate-0.6-0.3: {tracker: blur-kcf, settings: {psr_delta: 0.6}}
-  gate-0.25-0.45: {tracker: blur-kcf, settings: {apce_delta: 0.45}}
-  gate-0.25-0.6: {tracker: blur-kcf, settings: {apce_delta: 0.6}}
+  gate-0.4-0.3:
+    tracker: blur-kcf
+    settings: {psr_delta: 0.4, apce_delta: 0.3}
+  gate-0.6-0.3:
+    tracker: blur-kcf
+    settings: {psr_delta: 0.6, apce_delta: 0.3}
+  gate-0.25-0.45:
+    tracker: blur-kcf
+    settings: {psr_delta: 0.25, apce_delta: 0.45}
+  gate-0.25-0.6:
+    tracker: blur-kcf
+    settings: {psr_delta: 0.25, apce_delta: 0.6}
   gate-0.4-0.45:
     tracker: blur-kcf
     settings: {psr_delta: 0.4, apce_delta: 0.45}

@@ -74,7 +74,8 @@ def test_a_threshold_stated_in_the_config_wins():
 def test_planning_again_does_not_import_scipy():
     blur.with_thresholds({"blur": PAPER})
     script = (
-        "import json, pathlib, sys; from touchline.study import blur, memo; memo.KNOWN = pathlib.Path(sys.argv[1]);"
+        "import json, pathlib, sys; from touchline.study.plan import blur, memo;"
+        "memo.KNOWN = pathlib.Path(sys.argv[1]);"
         "blur.with_thresholds({'blur': json.loads(sys.argv[2])}); sys.exit('scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script, memo.KNOWN, json.dumps(PAPER)]).returncode == 0

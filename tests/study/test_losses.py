@@ -93,7 +93,7 @@ def test_labels_typed_into_cut_clips_are_kept(tmp_path):
 
 @pytest.mark.parametrize("name", ["config/demo.yaml", "twice.yaml"])
 def test_a_key_twice_in_a_config_is_refused(finished, name):
-    finished.write("twice.yaml", "")
+    finished.write("twice.yaml", "study: demo\n")
     with (finished.root / name).open("a") as file:
         file.write("trackers: {a: {tracker: kcf}}\ntrackers: {b: {tracker: sa}}\n")
     assert f"{name}: not valid YAML: the key 'trackers' stands twice" in finished.refusal(

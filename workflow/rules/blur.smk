@@ -9,7 +9,7 @@ rule gate_trace:
         dataset=lambda w: study(w).reports.gated.dataset,
         variant=lambda w: study(w).reports.gated.variant,
         code=lambda w: study(w).reports.gated.code("blur:write_trace"),
-        data=lambda w: study(w).reports.gated.data(),
+        data=lambda w: STUDY.digest(*study(w).reports.gated.files),
     log:
         "{results}/logs/gate_trace.log",
     conda:

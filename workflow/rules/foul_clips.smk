@@ -1,4 +1,4 @@
-from touchline.study.plan.identity import code, data
+from touchline.study.plan.identity import code
 from touchline.study.records import revision
 
 
@@ -12,7 +12,7 @@ rule list_fouls:
     params:
         games=lambda w: study(w).fouls.labels,
         code=lambda w: code("foul_clips:list_fouls"),
-        data=lambda w: data(*study(w).fouls.game_files()),
+        data=lambda w: STUDY.digest(*study(w).fouls.game_files()),
     log:
         "{results}/logs/list_fouls.log",
     conda:
@@ -34,7 +34,7 @@ rule cut_fouls:
         games=lambda w: study(w).fouls.videos,
         cutting=lambda w: study(w).fouls.cutting,
         code=lambda w: code("foul_clips:cut"),
-        data=lambda w: data(*study(w).fouls.game_files(with_videos=True)),
+        data=lambda w: STUDY.digest(*study(w).fouls.game_files(with_videos=True)),
         revision=lambda w: revision(rules.cut_fouls.output, w),
     threads: lambda w: study(w).fouls.threads
     log:

@@ -1,4 +1,4 @@
-from touchline.study.plan.identity import code, data
+from touchline.study.plan.identity import code
 
 
 rule list_actions:
@@ -11,7 +11,7 @@ rule list_actions:
     params:
         sources=lambda w: study(w).fouls.action_sources,
         code=lambda w: code("foul_scoring:list_actions"),
-        data=lambda w: data(*study(w).fouls.action_sources.values()),
+        data=lambda w: STUDY.digest(*study(w).fouls.action_sources.values()),
     log:
         "{results}/logs/list_actions.log",
     conda:
@@ -33,7 +33,7 @@ rule score_fouls:
         truth=lambda w: study(w).fouls.truth,
         runs=lambda w: study(w).fouls.predictions,
         code=lambda w: code("foul_scoring:score_variants"),
-        data=lambda w: data(study(w).fouls.truth, *sum(study(w).fouls.predictions.values(), [])),
+        data=lambda w: STUDY.digest(study(w).fouls.truth),
     log:
         "{results}/logs/score_fouls.log",
     conda:
@@ -55,7 +55,7 @@ rule rescore_fouls:
         official=lambda w: study(w).fouls.scoring["official"],
         runs=lambda w: {Path(file).name: [file] for file in study(w).fouls.scoring["predictions"]},
         code=lambda w: code("foul_scoring:score_variants"),
-        data=lambda w: data(*study(w).fouls.scoring_files),
+        data=lambda w: STUDY.digest(*study(w).fouls.scoring_files),
     log:
         "{results}/logs/rescore_fouls.log",
     conda:

@@ -1,5 +1,5 @@
 from touchline.study.plan.fouls import LABELLED, MAIN
-from touchline.study.plan.identity import code, data
+from touchline.study.plan.identity import code
 from touchline.study.records import revision
 
 
@@ -15,7 +15,7 @@ rule foul_features:
         folders=lambda w: study(w).fouls.labelled,
         settings=lambda w: study(w).fouls.stores[w.store],
         code=lambda w: code("foul_training:store_views"),
-        data=lambda w: data(*study(w).fouls.training_data(study(w).fouls.stores[w.store])),
+        data=lambda w: STUDY.digest(*study(w).fouls.training_data(study(w).fouls.stores[w.store])),
         revision=lambda w: revision(rules.foul_features.output, w),
     threads: lambda w: study(w).fouls.threads
     resources:
@@ -49,12 +49,13 @@ rule train_fouls:
     output:
         runs=directory("{results}/derived/fouls/runs/{variant}"),
         skipped="{results}/derived/fouls/runs/{variant}/skipped.json",
+        digests="{results}/derived/fouls/runs/{variant}/digests.json",
     params:
         seeds=lambda w: study(w).fouls.seeds,
         settings=lambda w: study(w).fouls.variants[w.variant],
         # Stored frames are not versioned, so a clone must see from here that they would change.
         code=lambda w: code("foul_training:train_seeds", "touchline.fouls.training.extraction"),
-        data=lambda w: data(*study(w).fouls.training_data(study(w).fouls.variants[w.variant])),
+        data=lambda w: STUDY.digest(*study(w).fouls.training_data(study(w).fouls.variants[w.variant])),
         revision=lambda w: revision(rules.train_fouls.output, w),
     threads: lambda w: study(w).fouls.threads
     resources:
@@ -84,7 +85,7 @@ rule submit_fouls:
         models=lambda w: study(w).fouls.run_files(MAIN, "safetensors"),
         split=lambda w: study(w).fouls.splits["challenge"],
         code=lambda w: code("foul_training:submit"),
-        data=lambda w: data(study(w).fouls.splits["challenge"], study(w).fouls.runs(MAIN)),
+        data=lambda w: STUDY.digest(study(w).fouls.splits["challenge"]),
     threads: lambda w: study(w).fouls.threads
     resources:
         gpu=lambda w: study(w).fouls.gpus,

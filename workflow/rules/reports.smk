@@ -1,4 +1,4 @@
-from touchline.study.plan.identity import code, data
+from touchline.study.plan.identity import code
 from touchline.study.records import revision
 
 SUMMARY = STUDY.reports.summary  # results/<study>, unless an override changes a page
@@ -10,6 +10,7 @@ rule notebook:
         STARTED,
         notebook=lambda w: ancient(study(w).reports.notebook(w.report).path),
         results=lambda w: study(w).reports.results(w.report),
+        runs=lambda w: study(w).reports.runs(w.report),
     output:
         folder=directory("{results}/reports/{report}"),
         page="{results}/reports/{report}/page.json",
@@ -17,7 +18,7 @@ rule notebook:
     params:
         context=lambda w: study(w).reports.context(w.report),
         code=lambda w: code("reports:execute", *study(w).reports.notebook(w.report).imports),
-        data=lambda w: data(*study(w).reports.read_directly(w.report)),
+        data=lambda w: study(w).digest(*study(w).reports.read_directly(w.report)),
         revision=lambda w: revision(rules.notebook.output, w),
     log:
         "{results}/logs/notebook/{report}.log",
@@ -50,7 +51,6 @@ rule summary:
         curves=directory(f"{SUMMARY}/curves"),
     params:
         code=lambda w: code("reports:summarise"),
-        data=lambda w: data(*(Path(page).parent for page in STUDY.reports.pages)),
         revision=lambda w: revision(rules.summary.output, w),
     log:
         f"{SUMMARY}/logs/summary.log",
@@ -70,13 +70,12 @@ rule site:
         claims=rules.summary.output.claims,
         metrics=rules.summary.output.metrics,
     output:
-        site=report(directory(f"{SUMMARY}/site"), htmlindex="index.html", category="Site"),
+        site=report(directory(f"{SUMMARY}/site"), patterns=["{page}/index.html"], category="Pages", labels={"page": "{page}"}),
         index=f"{SUMMARY}/site/index.html",
     params:
         footage=STUDY.config["site"].get("footage", False),
         command=lambda w: STUDY.reports.whole_command,
         code=lambda w: code("reports:publish"),
-        data=lambda w: data(*(Path(page).parent for page in STUDY.reports.pages)),
         revision=lambda w: revision(rules.site.output, w),
     log:
         f"{SUMMARY}/logs/site.log",

@@ -1,4 +1,4 @@
-from touchline.study.plan.tracking import clips_code, clips_data
+from touchline.study.plan.tracking import clips_code
 from touchline.study.records import revision
 
 
@@ -14,7 +14,7 @@ rule score:
     params:
         dataset=lambda w: study(w).tracking.scored(w.dataset),
         code=lambda w: clips_code("scoring:score", study(w).tracking.scored(w.dataset)),
-        data=lambda w: clips_data(study(w).tracking.scored(w.dataset), beside=["attributes.csv"]),
+        data=lambda w: STUDY.digest(*study(w).tracking.labels(w.dataset)),
         revision=lambda w: revision(rules.score.output, w),
     log:
         "{results}/logs/score/{dataset}/{tracker}/{protocol}.log",

@@ -11,10 +11,9 @@ rule time_trackers:
     params:
         dataset=lambda w: study(w).reports.timing(w.report, w.dataset).dataset,
         trackers=lambda w: study(w).reports.timing(w.report, w.dataset).trackers,
-        frames=lambda w: study(w).reports.timing(w.report, w.dataset).frames,
-        runs=lambda w: study(w).reports.timing(w.report, w.dataset).runs,
+        sizes=lambda w: study(w).reports.timing(w.report, w.dataset).sizes,
         code=lambda w: study(w).reports.timing(w.report, w.dataset).code("timing:time_trackers"),
-        data=lambda w: study(w).reports.timing(w.report, w.dataset).data(),
+        data=lambda w: STUDY.digest(*study(w).reports.timing(w.report, w.dataset).files),
         revision=lambda w: revision(rules.time_trackers.output, w),
     threads: ALL_CORES
     log:
@@ -23,8 +22,8 @@ rule time_trackers:
         "../../envs/environment.yaml"
     shell:
         "python -m touchline.study.jobs timing:time_trackers --log {log:q} --record {output:q}"
-        " --dataset {params.dataset:q} --trackers {params.trackers:q} --frames {params.frames:q}"
-        " --runs {params.runs:q} --timings {output.timings:q}"
+        " --dataset {params.dataset:q} --trackers {params.trackers:q} --frames {params.sizes[frames]}"
+        " --runs {params.sizes[runs]} --timings {output.timings:q}"
 
 
 rule time_team:
@@ -37,10 +36,9 @@ rule time_team:
     params:
         dataset=lambda w: study(w).reports.team.dataset,
         trackers=lambda w: study(w).reports.team.trackers,
-        frames=lambda w: study(w).reports.team.frames,
-        threads=lambda w: study(w).reports.team.threads,
+        sizes=lambda w: study(w).reports.team.sizes,
         code=lambda w: study(w).reports.team.code("timing:time_team"),
-        data=lambda w: study(w).reports.team.data(),
+        data=lambda w: STUDY.digest(*study(w).reports.team.files),
         revision=lambda w: revision(rules.time_team.output, w),
     threads: ALL_CORES
     log:
@@ -49,8 +47,8 @@ rule time_team:
         "../../envs/environment.yaml"
     shell:
         "python -m touchline.study.jobs timing:time_team --log {log:q} --record {output:q}"
-        " --dataset {params.dataset:q} --trackers {params.trackers:q} --frames {params.frames:q}"
-        " --threads {params.threads:q} --timings {output.timings:q}"
+        " --dataset {params.dataset:q} --trackers {params.trackers:q} --frames {params.sizes[frames]}"
+        " --threads {params.sizes[threads]} --timings {output.timings:q}"
 
 
 rule time_protocols:
@@ -64,7 +62,7 @@ rule time_protocols:
         dataset=lambda w: study(w).speed.protocols.dataset,
         variant=lambda w: study(w).speed.protocols.variant,
         code=lambda w: study(w).speed.protocols.code("timing:time_protocols"),
-        data=lambda w: study(w).speed.protocols.data(),
+        data=lambda w: STUDY.digest(*study(w).speed.protocols.files),
     threads: ALL_CORES
     log:
         "{results}/logs/time_protocols.log",

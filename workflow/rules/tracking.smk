@@ -1,5 +1,5 @@
 from touchline.study.names import own_name
-from touchline.study.plan.tracking import clips_code, clips_data
+from touchline.study.plan.tracking import clips_code, clips_files
 from touchline.study.records import revision
 
 
@@ -15,7 +15,7 @@ rule track:
         clip=lambda w: own_name(w.clip),
         variant=lambda w: study(w).tracking.variant(w.tracker),
         code=lambda w: clips_code("tracking:track", *study(w).tracking.one_run(w)),
-        data=lambda w: clips_data(*study(w).tracking.one_run(w)),
+        data=lambda w: STUDY.digest(*clips_files(*study(w).tracking.one_run(w))),
         revision=lambda w: revision(rules.track.output, w),
     resources:
         gpu=lambda w: study(w).tracking.gpus(w.tracker),

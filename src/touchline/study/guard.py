@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from touchline.core.errors import InputError
-from touchline.study.records import edits, is_recorded, read_record, record_path
+from touchline.study.records import edits, is_finished, is_recorded, read_record, record_path
 
 
 @contextmanager
@@ -66,7 +66,7 @@ def make_way(outputs: Iterable[str]) -> None:
             require_own(output)
         if not (changed := [path for path in edits(output) if path not in _committed()]):
             continue
-        if "files" not in read_record(output):
+        if not is_finished(read_record(output)):
             unknown.append(output)
             continue
         more = f" (as were {len(changed) - 1} more)" if changed[1:] else ""

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from touchline.core.files import read_json, write_json
-from touchline.study.digests import digest, file_digest, files_under, listing
+from touchline.study.digests import ABSENT, digest, file_digest, files_under, listing
 from touchline.study.imports import read_module
 
-Record = dict[str, Any]  # "files" has the digests, unless the job has not finished
+Record = dict[str, Any]  # "files" has the digests; "unfinished" says that a job has begun since
 
 RECORDS = Path(".made")
 SUFFIX = ".made"
@@ -38,6 +38,19 @@ def edits(output: Path) -> list[Path]:
     return [output / name for name, found in contents(output).items() if made.get(name) != found]
 
 
+def changes(output: Path) -> dict[str, str]:
+    """How a finished output differs from its record: the digests of edited, added and deleted files."""
+    record = read_record(output)
+    if not (output.exists() and is_finished(record)):
+        return {}
+    made, found = record["files"], contents(output)
+    return {name: found.get(name, ABSENT) for name in made | found if made.get(name) != found.get(name)}
+
+
+def is_finished(record: Record) -> bool:
+    return "files" in record and "unfinished" not in record
+
+
 def content_digest(path: Path) -> str:
     """Of a file that a user's tracker read, or of the names in a folder that it listed."""
     if path.is_dir():
@@ -45,12 +58,13 @@ def content_digest(path: Path) -> str:
     return read_module(path).digest if path.suffix == ".py" and path.is_file() else file_digest(path)
 
 
-def revision(outputs: Iterable[str], wildcards: Mapping[str, str]) -> int:
+def revision(outputs: Iterable[str], wildcards: Mapping[str, str]) -> str:
     """How often the outputs have been spoilt in ways that Snakemake cannot see; as a parameter, it reruns the job.
 
-    An output is spoilt when a file inside it is gone, or when a file that was read to make it has changed.
+    An output is spoilt when a file inside it is gone, a file that was read to make it has changed, or its last
+    job failed. It is text because Snakemake compares parameters as a set of values, without their names.
     """
-    return sum(_times_spoilt(Path(str(output).format(**wildcards))) for output in outputs)
+    return f"revision {sum(_times_spoilt(Path(str(output).format(**wildcards))) for output in outputs)}"
 
 
 def _times_spoilt(output: Path) -> int:
@@ -65,6 +79,8 @@ def _times_spoilt(output: Path) -> int:
 
 
 def _is_spoilt(output: Path, record: Record) -> bool:
+    if "unfinished" in record:
+        return True
     if output.is_dir():
         present = {file[len(str(output)) + 1 :] for file in files_under(str(output), hidden=True)}
         if record.get("files", {}).keys() - present:

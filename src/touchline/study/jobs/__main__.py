@@ -28,18 +28,16 @@ def main(job: str, *words: str) -> None:
             values.append(word)
     (log,) = options.pop("log")
     outputs = [output for output in map(Path, options.pop("record", [])) if is_recorded(output)]
-    earlier = {output: read_record(output) for output in outputs}
     # Snakemake sets the variable that the other libraries read.
     os.environ["OPENCV_FOR_THREADS_NUM"] = os.environ.get("OMP_NUM_THREADS", "1")
     with os.fdopen(os.dup(2), "w") as console, Path(log).open("w") as file:
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)
         try:
-            _write_records({output: {} for output in outputs})
+            _write_records({output: read_record(output) | {"unfinished": True} for output in outputs})
             more = _call(job, options) or {}
             _write_records({output: more | {"files": contents(output)} for output in outputs})
         except Exception as error:
-            _write_records(earlier)  # Snakemake puts back what a failed update replaced.
             traceback.print_exc()
             cause = str(error).strip().rpartition("\n")[2]
             kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "

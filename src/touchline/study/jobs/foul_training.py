@@ -13,7 +13,7 @@ from touchline.fouls.settings import Settings
 from touchline.fouls.training.extraction import Extractor
 from touchline.fouls.training.loop import classify, train
 from touchline.fouls.training.store import Store
-from touchline.study.digests import digest
+from touchline.study.digests import digest, listing
 
 UNFINISHED = Path(
     ".cache/training"
@@ -40,6 +40,7 @@ def train_seeds(*, indexes: list[Path], seeds: list[int], settings: dict[str, An
         shutil.move(model, runs / model.name)
     problems = (problem for store in (training, validation, test) for problem in store.index["skipped"])
     write_json(runs / "skipped.json", list(dict.fromkeys(problems)))
+    write_json(runs / "digests.json", listing(runs))  # Later jobs depend on this one file.
     shutil.rmtree(unfinished)
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from touchline.core.errors import InputError
 from touchline.core.files import atomic, read_json, write_json
+from touchline.study.digests import listing
 from touchline.study.report import provenance
 from touchline.study.report.claims import COLUMNS, PAPERS, RULE
 from touchline.study.report.markup import render, render_page
@@ -47,7 +48,7 @@ def execute(*, context: dict[str, Any], page: Path, html: Path) -> None:
     record = made | context | read_json(findings) | {"title": title}
     findings.unlink()
     html.write_text(render_page(record, executed, footage=True, in_site=False), encoding="utf-8")
-    write_json(page, record)
+    write_json(page, record | {"files": listing(folder)})  # Later jobs depend on this one file.
 
 
 def summarise(

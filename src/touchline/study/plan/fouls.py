@@ -128,8 +128,8 @@ class Fouls:
         return self._derived(f"runs/{variant}", lambda f: [f.labelled, repr(f.settings[variant]), f.seeds])
 
     def trained(self, *variants: str) -> list[str]:
-        """The file that each of these variants' jobs writes last."""
-        return [f"{self.runs(variant)}/skipped.json" for variant in variants]
+        """For each variant, the file that lists its runs' digests."""
+        return [f"{self.runs(variant)}/digests.json" for variant in variants]
 
     def run_files(self, variant: str, suffix: str) -> list[str]:
         return [f"{self.runs(variant)}/seed-{seed}.{suffix}" for seed in self.seeds]
@@ -146,7 +146,7 @@ class Fouls:
         files = {
             "actions": self._derived("actions.csv", lambda fouls: fouls.action_sources),
             "scores": self._derived("scores.nc", lambda fouls: fouls.predictions),
-            "skipped": self.trained(MAIN)[0],
+            "skipped": f"{self.runs(MAIN)}/skipped.json",
         }
         if "challenge" in self.splits:
             for key, name in ("predictions", "challenge.json"), ("submission", "solutions.zip"):

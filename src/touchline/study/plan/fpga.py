@@ -7,7 +7,7 @@ from touchline.datasets.layouts import Dataset
 if TYPE_CHECKING:
     from touchline.study.plan.study import Study
 
-SIMULATION = ("cells", "bits", "simulated_frames", "corner_cells", "simulator")
+SIMULATION = ("simulated_frames", "corner_cells", "simulator")
 
 
 class Fpga:
@@ -17,13 +17,14 @@ class Fpga:
     def clips(self, count: int | None = None) -> Dataset:
         return self.study.tracking.first_clips(self.config["dataset"], count)
 
-    def _values(self, *keys: str) -> list[Any]:
-        return [self.config[key] for key in keys]
+    def settings(self, *keys: str) -> dict[str, Any]:
+        """The core's size and word length, and these others."""
+        return {key: self.config[key] for key in ("cells", "bits", *keys)}
 
     def for_page(self) -> dict[str, Any]:
-        simulated = self.study.root(lambda s: [s.fpga.clips(1), s.fpga._values(*SIMULATION)])
-        synthesised = self.study.root(lambda s: s.fpga._values("cells", "bits"))
-        timed = self.study.root(lambda s: [s.fpga.clips(), s.fpga._values("cells", "bits", "timed_frames")])
+        simulated = self.study.root(lambda s: [s.fpga.clips(1), s.fpga.settings(*SIMULATION)])
+        synthesised = self.study.root(lambda s: s.fpga.settings())
+        timed = self.study.root(lambda s: [s.fpga.clips(), s.fpga.settings("timed_frames")])
         return {
             "simulations": [f"{simulated}/derived/fpga/simulation_step{step}.json" for step in (1, 2)],
             "verilog": [f"{synthesised}/derived/fpga/kcf_step{step}.v" for step in (1, 2)],

@@ -1,6 +1,7 @@
 """What a notebook's source says: its parameters, and the code that it depends on."""
 
 import ast
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -29,7 +30,8 @@ class Notebook:
 
     def digest(self) -> str:
         """Of its prose and its cells' text, so that running the notebook by hand changes nothing."""
-        prose = file_digest(NOTEBOOKS / "prose" / f"{self.path.stem}.j2")
+        names = re.findall(r"""\.prose\(["'](.+?)["']\)""", self._code())
+        prose = [file_digest(NOTEBOOKS / "prose" / f"{name}.j2") for name in names]
         return digest(prose, [(cell["cell_type"], "".join(cell["source"])) for cell in self.cells])
 
     def check_parameters(self, names: Iterable[str]) -> None:

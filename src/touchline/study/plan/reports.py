@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 from touchline.core.errors import InputError, unknown
 from touchline.study.plan.config import CONFIGS, DATA, Config, shared, value_at
 from touchline.study.plan.notebooks import Notebook, notebook_of
-from touchline.study.plan.sources import Origin, origin
+from touchline.study.plan.sources import Origin, is_touched, origin
 from touchline.study.plan.tracking import Measurement
-from touchline.study.records import SUFFIX, edits
+from touchline.study.records import SUFFIX
 
 if TYPE_CHECKING:
     from touchline.study.plan.study import Study
@@ -218,9 +218,8 @@ class Reports:
         """What lies behind those files, and is also for people to read."""
         files = [self.tracking.datasets[name]["path"] for name in self._datasets(report)]
         files = [path for path in files if path in self.study.recipes] + self.cut_clips(report)
-        for dataset, tracker, protocol in self._cells(report):
-            boxes = f"{self.tracking.folders(dataset, tracker)['boxes']}/{protocol}"
-            files += [boxes, *self.tracking.runs(dataset, tracker, protocol)]
+        files += [f"{self.tracking.folders(d, t)['boxes']}/{p}" for d, t, p in self._cells(report)]
+        files += self.runs(report)
         if self.notebook(report).path.stem == FOUL_RECOGNITION:
             files += map(self.study.fouls.runs, self.study.fouls.variants)
         return files
@@ -228,11 +227,13 @@ class Reports:
     def cut_clips(self, report: str) -> list[str]:
         return [self.study.fouls.clips] if "annotations" in self.question(report)["inputs"] else []
 
+    def runs(self, report: str) -> list[str]:
+        return [run for cell in self._cells(report) for run in self.tracking.runs(*cell)]
+
     def read_directly(self, report: str) -> list[str]:
-        """What a notebook may open apart from its inputs."""
-        paths = [run for cell in self._cells(report) for run in self.tracking.runs(*cell)]
+        """The data that a notebook may open."""
         datasets = self.question(report)["datasets"].values()
-        paths += [f"{dataset['path']}/{clip}" for dataset in datasets for clip in dataset["clips"]]
+        paths = [f"{dataset['path']}/{clip}" for dataset in datasets for clip in dataset["clips"]]
         return [*paths, *self.cut_clips(report), str(CONFIGS / "claims.yaml")]
 
     def everything(self, *reports: str) -> list[str]:
@@ -253,7 +254,7 @@ class Reports:
             *(origin(path, study.recipes) for path in self._foul_source(report)[1]),
         ]:
             found |= each
-        is_touched = any(Path(clips).exists() and edits(Path(clips)) for clips in self.cut_clips(report))
+        has_own_clips = any(is_touched(Path(clips)) for clips in self.cut_clips(report))
         is_synthetic = found != Origin.REAL if found else study.config.get("synthetic", False)
         datasets = {k: v | {"synthetic": origins[k] != Origin.REAL} for k, v in question["datasets"].items()}
         configfiles = (
@@ -264,7 +265,7 @@ class Reports:
             "folder": str(Path(self.page(report)).parent),
             "synthetic": is_synthetic,
             "mixed": is_synthetic and Origin.REAL in found,
-            "publishable": found == Origin.RENDERED and not is_touched,
+            "publishable": found == Origin.RENDERED and not has_own_clips,
             "changes": study.overrides.changes if is_changed else {},
             "before": next(iter(self.before(report)), None),
             "data_folder": study.overrides.folder,

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from touchline.core.errors import InputError, unknown
 from touchline.datasets.layouts import Dataset
+from touchline.study.digests import ABSENT
 from touchline.study.plan.config import Config, merged, nested, value_at
-from touchline.study.records import edits, read_record
+from touchline.study.records import changes, read_record
 
 RENDERERS, FETCHERS = "touchline.synthetic.", "touchline.datasets."
 OF_FOOTAGE = ("path", "make", "synthetic")
@@ -25,8 +26,12 @@ def origin(folder: str, recipes: dict[str, Config], said_synthetic: bool = False
         record = read_record(place) if place.exists() else {}
         recipe = record.get("recipe") or recipes.get(str(place), {})
         if recipe.get("function", "").startswith(RENDERERS):
-            return Origin.RENDERED | Origin.REAL if "files" in record and edits(place) else Origin.RENDERED
+            return Origin.RENDERED | Origin.REAL if is_touched(place) else Origin.RENDERED
     return Origin.SYNTHETIC if said_synthetic else Origin.REAL
+
+
+def is_touched(folder: Path) -> bool:
+    return any(found != ABSENT for found in changes(folder).values())
 
 
 def is_fetched(source: Config) -> bool:

@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from snakemake.io import ancient
 
 from touchline.core.errors import InputError
-from touchline.study.digests import digest
+from touchline.study.digests import ABSENT, digest
 from touchline.study.guard import require_own
 from touchline.study.plan.blur import with_thresholds
 from touchline.study.plan.config import Config, read_yaml
 from touchline.study.plan.fouls import Fouls
 from touchline.study.plan.fpga import Fpga
+from touchline.study.plan.identity import data
 from touchline.study.plan.overrides import Overrides
 from touchline.study.plan.reports import Reports
 from touchline.study.plan.sources import is_fetched
 from touchline.study.plan.speed import Speed
 from touchline.study.plan.tracking import Tracking
-from touchline.study.records import SUFFIX, read_record
+from touchline.study.records import SUFFIX, changes, read_record
 
 
 class Study:
@@ -38,6 +39,7 @@ class Study:
         )
         # By folder, for both studies: the function and settings that render or fetch it.
         self.recipes: dict[str, Config] = {} if self.standard is self else self.standard.recipes
+        self._changes = cache(self._read_changes)
         self.tracking = Tracking(self)
         self.reports = Reports(self)
         if "fouls" in self.config:
@@ -50,6 +52,10 @@ class Study:
     @cached_property
     def speed(self) -> Speed:
         return Speed(self)
+
+    @cached_property
+    def _made(self) -> list[str]:
+        return [*self.recipes, *([self.fouls.clips] if "fouls" in self.config else [])]
 
     def root(self, question: Callable[["Study"], Any], usual: str = "") -> str:
         """The usual folder if the standard study asks the same question, or else one that is named after it."""
@@ -97,6 +103,24 @@ class Study:
             elif not re.search("[{}]", str(path)):  # Snakemake would take it for a wildcard.
                 found.append(ancient(str(path)))
         return found
+
+    def digest(self, *paths: str | Path) -> str:
+        """Of the user's data, and of what people changed in ours, whose making reruns jobs through its record.
+
+        So it is the same before and after that data is made. Snakemake may record a parameter at either time.
+        """
+        own, changed = [], []
+        for path in map(Path, paths):
+            if not (folder := next((each for each in self._made if path.is_relative_to(each)), None)):
+                own.append(path)
+                continue
+            changed += [each for each in self._changes(folder) if Path(folder, each[0]).is_relative_to(path)]
+        return digest(data(*own), changed)
+
+    def _read_changes(self, folder: str) -> list[tuple[str, str]]:
+        """A file that is missing from a download stays so; any other is made again."""
+        counts = is_fetched(self.recipes.get(folder, {}))
+        return sorted(each for each in changes(Path(folder)).items() if counts or each[1] != ABSENT)
 
     def require(self, path: str | Path, what: str) -> bool:
         """Refuse data that is neither there nor to be made. Says whether it is the user's own."""

@@ -9,7 +9,7 @@ from touchline.core.errors import InputError, unknown
 from touchline.datasets.layouts import Dataset, clip_names, is_clip, reader
 from touchline.study.names import own_name, path_name
 from touchline.study.plan import variants
-from touchline.study.plan.identity import code, data
+from touchline.study.plan.identity import code
 from touchline.study.plan.sources import resolve_dataset
 from touchline.study.plan.variants import Variant
 from touchline.trackers.registry import TRACKERS
@@ -59,6 +59,9 @@ class Tracking:
 
     def scored(self, dataset: str) -> Dataset:
         return self.first_clips(dataset) | {"eao_lengths": self.datasets[dataset].get("eao_lengths")}
+
+    def labels(self, dataset: str) -> list[str]:
+        return [*clips_files(self.scored(dataset)), f"{self.datasets[dataset]['path']}/attributes.csv"]
 
     def footage(self, dataset: str) -> list[str]:
         return self.study.inputs(self.datasets[dataset]["path"])
@@ -126,9 +129,9 @@ def clips_code(job: str, dataset: Dataset, *trackers: Variant) -> str:
     return code(job, reader(dataset["layout"]), *variants.code_of(*trackers))
 
 
-def clips_data(dataset: Dataset, *trackers: Variant, beside: Iterable[str] = ()) -> str:
+def clips_files(dataset: Dataset, *trackers: Variant) -> list[str]:
     named = (path for tracker in trackers for path in variants.data_of(tracker))
-    return data(*(Path(dataset["path"], name) for name in (*dataset["clips"], *beside)), *named)
+    return [*(f"{dataset['path']}/{clip}" for clip in dataset["clips"]), *named]
 
 
 class Measurement(NamedTuple):
@@ -148,5 +151,10 @@ class Measurement(NamedTuple):
     def code(self, job: str) -> str:
         return clips_code(job, self.dataset, *self.trackers.values())
 
-    def data(self) -> str:
-        return clips_data(self.dataset, *self.trackers.values())
+    @property
+    def files(self) -> list[str]:
+        return clips_files(self.dataset, *self.trackers.values())
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {"frames": self.frames, "runs": self.runs, "threads": self.threads}
