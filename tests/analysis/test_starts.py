@@ -1,20 +1,32 @@
+import cv2
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from touchline.analysis.starts import Start, read_starts
 from touchline.core.errors import InputError
+from touchline.footage.frames import open_frames
 
 
 @pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("starts") / "boxes.csv"
+def plan(tmp_path_factory):
+    """Reads a text as the starts for four frames of 320 x 180, named 0001.png and so on."""
+    folder = tmp_path_factory.mktemp("starts")
+    for number in range(1, 5):
+        cv2.imwrite(str(folder / f"{number:04}.png"), np.zeros((180, 320), np.uint8))
+    source, path = open_frames(folder), folder / "boxes.csv"
 
-    def read(text):
+    def plan(text):
         path.write_text(text)
-        return read_starts(path, 0).starts
+        return read_starts(path, 0, source=source)
 
-    return read
+    return plan
+
+
+@pytest.fixture(scope="module")
+def read(plan):
+    return lambda text: plan(text).starts
 
 
 @pytest.mark.parametrize("tail", ["0.9,0", "1,1", "-1,-1", "0.9", "1,-1,-1,-1"])
@@ -44,6 +56,7 @@ def test_eight_numbers_that_could_be_either_are_refused(read, text):
 
 @given(st.tuples(*[st.integers(1, 500)] * 6), st.integers(1, 99))
 def test_a_scored_mot_row_is_never_a_polygon(read, row, percent):
+    row = (*row[:4], row[4] + 320, row[5] + 1)  # neither corners nor a score
     assert read(",".join(map(str, [*row, percent / 100, 0]))) == [Start(row[1], row[0] - 1, row[2:])]
 
 
@@ -58,3 +71,51 @@ def test_a_column_that_says_when_is_not_ignored(read, name):
     with pytest.raises(InputError, match="a column named frame"):
         read(f"{name},x,y,w,h\n0:12,1,2,3,4\n")
     assert read(f"frame,{name},x,y,w,h\n5,0:12,1,2,3,4\n") == [Start(1, 4, (1, 2, 3, 4))]
+
+
+A, B = (50, 60, 20, 30), (150, 60, 20, 30)
+
+
+@pytest.mark.parametrize(
+    ("text", "starts", "note"),
+    [
+        ("x,y,w,h,tracker_id,name\n50,60,20,30,,a\n150,60,20,30,4,b", [(5, 0, A), (4, 0, B)], ""),
+        ("x,y,w,h,tracker_id\n50,60,20,30,\n150,60,20,30,", [(1, 0, A), (2, 0, B)], ""),
+        ("obj_id,frame_no,x,y,w,h\n7,1,50,60,20,30\n3,2,150,60,20,30", [(7, 0, A), (3, 1, B)], ""),
+        ("frame,class,id,x,y,w,h\n0,man,0,50,60,20,30\n1,man,0,51,60,20,30", [(0, 0, A)], "count from 0"),
+        ("1,1,50,60,20,30,0,7,1\n1,2,150,60,20,30,1,1,1", [(2, 0, B)], "marked to be ignored: 1"),
+        ("x,y,w,h,ignore\n50,60,20,30,1\n150,60,20,30,0", [(1, 0, B)], "marked to be ignored: 1"),
+        ("1,1,50,60,20,30,0,1,1\n1,2,150,60,20,30,0.5,1,1", [(1, 0, A), (2, 0, B)], ""),
+        ("file,x,y,w,h\nC:\\a\\0003.png,50,60,20,30\n0001,150,60,20,30", [(2, 0, B), (1, 2, A)], ""),
+        ("file,x,y,w,h\nstill.jpg,50,60,20,30\nstill.jpg,150,60,20,30", [(1, 0, A), (2, 0, B)], ""),
+        ("id,x,y,w,h\n#7,50,60,20,30\n8,150,60,20,30", [(8, 0, B)], "behind a #: 1"),
+        ("bild,x,y,w,h\n1,50,60,20,30\n3,150,60,20,30", [(1, 0, A), (2, 0, B)], "frame or id: bild"),
+        ("frame,x,y,w,h\n1,50,60,20,30\n2,150,60,20,30", [(1, 0, A), (2, 1, B)], ""),
+    ],
+)
+def test_other_tools_files_are_read_as_they_mean(plan, text, starts, note):
+    found = plan(text)
+    assert found.starts == [Start(*start) for start in starts]
+    assert note in " ".join(found.notes) and bool(note) == bool(found.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,-1,50,60,20,30,0.9\n2,-1,52,60,20,30,0.8", "as detections do"),
+        ("frame,x,y,w,h\n1,10,60,5,5\n2,50,60,5,5\n3,90,60,5,5", "as detections do"),
+        ("50,60,20,30\n51,60,20,30\n52,60,20,30\n53,60,20,30", "frame after frame.*keep row 1"),
+        ("nr,bild,x,y,w,h\n7,1,50,60,20,30\n7,2,51,60,20,30", "if nr or bild holds frames or ids"),
+        ("200,60,220,90", "better as corners"),
+        ("50,60,70,90\n100,30,120,60", "better as corners"),
+        ("image,x,y,w,h\na.jpg,50,60,20,30\nb.jpg,150,60,20,30", "boxes of 2 images"),
+        ("xmin,ymin,xmax,ymax\n0.2,0.3,0.4,0.5", "fractions of the picture"),
+        ("0,7,50,60,20,30", "frames count from 1; add a header"),
+        ("frame_idx,x,y,w,h\n1,50,60,20,30", "a column named frame"),
+        ("frame,x,y,w,h\n1,50,60,20,30\n,150,60,20,30", "not an empty cell"),
+        ("1,1,50,60,20,30,0,1,1", "every row is marked"),
+    ],
+)
+def test_a_file_that_is_likely_something_else_is_refused(read, text, message):
+    with pytest.raises(InputError, match=rf"boxes\.csv.*{message}"):
+        read(text)

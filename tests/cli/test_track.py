@@ -58,7 +58,9 @@ def clip(tmp_path, monkeypatch):
 
 
 def track(options, source="clip.mp4"):
-    return main(["track", source, "--tracker", SCRIPTED, "--out", "out.csv", *options.split()])
+    usual = {"--tracker": SCRIPTED, "--out": "out.csv"}
+    others = [f"{option}={value}" for option, value in usual.items() if option not in options]
+    return main(["track", source, *others, *options.split()])
 
 
 def rows(path="out.csv"):
@@ -93,7 +95,8 @@ def test_start_and_end_select_frames_that_keep_their_numbers():
 
 def test_mot_text_can_be_read_back_as_starts():
     assert track("--box 20,20,8,8 --format mot --out mot.txt --set step-x=1") == 0
-    assert Path("mot.txt").read_text().splitlines()[1] == "2,1,21.00,20.00,8.00,8.00,0.001,-1,-1,-1"
+    assert Path("mot.txt").read_text().splitlines()[1] == "2,1,21.00,20.00,8.00,8.00,0.001,1,1,-1"
+    assert Path("mot.txt").read_text().startswith("1,1,20.00,20.00,8.00,8.00,0.001,")  # 0 would mean "ignore"
     assert track("--boxes mot.txt --start 0.4") == 0
     assert rows()[0, :3].tolist() == [11, 1, 30]
 
@@ -145,6 +148,9 @@ def test_the_overlay_shows_box_and_trail():
         ("--box 1,2,3", "four numbers"),
         ("--box 1,2,0,4", "64x48"),
         ("--box 100,2,3,4", "64x48"),
+        ("--box 0.3,0.3,0.1,0.2", "fractions of the picture"),
+        ("--box 1,2,3,4 --set pause=0 --set pause=1", "--set pause takes one value"),
+        ("--box 1,2,3,4 --tracker absent.py:Mine", "absent.py: no such file"),
         ("--box nan,2,3,4", "no area"),
         ("--box 1,2,3,4 --tracker socer", "did you mean soccer"),
         ("--box 1,2,3,4 --set stepx=1", "did you mean step_x"),
@@ -294,10 +300,38 @@ def test_help_loads_no_numerical_library():
     assert not loaded & {"numpy", "cv2", "numba", "torch", "av"}
 
 
-def test_a_mistyped_option_is_one_line(capsys):
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--fromat mot", "--fromat"),
+        ("--tracker kcf --tracker sa", "--tracker takes one value, but was given kcf and sa"),
+        ("--boxes a.csv --boxes b.csv", "--boxes takes one value"),
+    ],
+)
+def test_a_mistyped_or_repeated_option_is_one_line(capsys, options, message):
     with pytest.raises(SystemExit, match="2"):
-        track("--box 1,2,3,4 --fromat mot")
-    assert len(capsys.readouterr().err.splitlines()) == 1
+        track(f"--box 1,2,3,4 {options}")
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+
+
+@pytest.mark.parametrize(("file", "name"), [("standing.py", "standing"), ("own/idle.py", "own/idle.py")])
+def test_a_users_tracker_is_found_where_it_lies(monkeypatch, file, name):
+    monkeypatch.setattr(sys, "path", [each for each in sys.path if each])
+    Path("own").mkdir()
+    Path(file).write_text("class Mine:\n def init(s, f, b): s.b = b\n def update(s, f): return s.b\n")
+    assert track(f"--box 1,2,3,4 --tracker {name}:Mine") == 0
+    assert rows()[-1].tolist() == [40, 1, 1, 2, 3, 4, 1]
+
+
+@pytest.mark.parametrize("table_format", ["csv", "mot"])
+def test_a_track_that_ended_is_scored_as_holding_its_box(capsys, table_format):
+    Path("truth").mkdir()
+    Path("truth/a.txt").write_text("21,21,8,8\n" * 30 + "41,21,8,8\n" * 10)
+    assert track(f"--box 20,20,8,8 --set give_up_at=10 --format {table_format} --out results/a.txt") == 0
+    assert main(["score", "results", "--truth", "truth"]) == 0
+    shown = capsys.readouterr()
+    assert "mean_iou   0.750" in shown.out and "rows for 10 of 40 frames" in shown.err
 
 
 def test_times_as_people_write_them():

@@ -1,10 +1,13 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from touchline.core.box_tables import read_boxes
 from touchline.core.errors import InputError
-from touchline.core.tables import read_boxes, read_rows
+from touchline.core.tables import read_records, read_rows
 
 BOXES = [[10.5, 20, 30, 40], [-1, 1021.25, 31, 41]]
 SAVED = {
@@ -30,6 +33,18 @@ SAVED = {
     "commented header": "# w h x y\n30 40 10.5 20\n31 41 -1 1021.25\n",
     "french": "10,5;20;30;40\n-1;1\u202f021,25;31;41\n",
     "names": "player,x,y,w,h\nde Jong,10.5,20,30,40\nSon,-1,1021.25,31,41\n",
+    "corners from 0": "x0,y0,x1,y1\n10.5,20,40.5,60\n-1,1021.25,30,1062.25\n",
+    "top first": "top,left,h,w\n20,10.5,40,30\n1021.25,-1,41,31\n",
+    "centres": "x (centre),y (centre),width_px,height [px]\n25.5,40,30,40\n14.5,1041.75,31,41\n",
+    "picture's size": "width,height,xtl,ytl,xbr,ybr\n9,9,10.5,20,40.5,60\n9,9,-1,1021.25,30,1062.25\n",
+    "prefixed": "width,bbox_x,bbox_y,bbox_width,bbox_height\n9,10.5,20,30,40\n9,-1,1021.25,31,41\n",
+    "shirt numbers": "player,x,y,w,h\n#7,10.5,20,30,40\n# 1, 2 and 3 are out\n# 9,-1,1021.25,31,41\n",
+    "separators in text": 'x,y,w,h,note\n10.5,20,30,40,left; tall\n-1,1021.25,31,41,"a\tb, c"\n',
+    "units": "x,y,w,h\npx,px,px,px\n10.5,20,30,40\n-1,1021.25,31,41\n",
+    "a sentence": "# boxes are: y, x, h, w\n20,10.5,40,30\n1021.25,-1,41,31\n",
+    "title alone": "Match 3, second half\n10.5,20,30,40\n-1,1021.25,31,41\n",
+    "joined": "x,y,w,h\n10.5,20,30,40\nx,y,w,h\n-1,1021.25,31,41\n",
+    "frames out of order": "frame_id,x,y,w,h\n2,-1,1021.25,31,41\n1,10.5,20,30,40\n",
 }
 
 
@@ -68,8 +83,24 @@ def test_a_polygon_becomes_the_rectangle_around_it(tmp_path):
         ("l0,2,3,4\n1,2,3,4\n", "line 1: 'l0' is not a number"),
         ("x,y,w,h\nl0,2,3,4\n", "line 2: 'l0' is not a number"),
         ("#REF!,2,3,4\n1,2,3,4\n", "line 1: '#REF!' is not a number"),
-        ("x y w h\n1 10 20 30 40\n", "rows have 5 numbers"),
+        ("x y w h\n1 10 20 30 40\n", "line 2: has 5 cells, but the header names 4"),
         ("1,2,3,4,5\n", "rows have 5 numbers"),
+        ("a,b,c,d\n1,2,3,4\n", "line 1: the header 'a,b,c,d' lacks x, y, w, h; name the box's columns"),
+        ("Title\nx;y;Breite;Höhe\n1;2;3;4\n", "line 2: .* lacks w, h;"),
+        ("# x y dx dy\n1 2 3 4\n", "lacks w, h;"),
+        ("u v du dv\n1 2 3 4\n", "lacks x, y, w, h;"),
+        ("id,frame,bbox\n7,1,[1,2,3,4]\n", "lacks x, y, w, h;"),
+        ("x (%),y (%),w (%),h (%)\n10,20,30,40\n", "lacks x, y, w, h;"),
+        (",0,1,2,3\n0,5,6,7,8\n", "line 1: the header .* lacks"),
+        ("x,y,w,h,x,y,w,h\n1,2,3,4,5,6,7,8\n", "has x twice"),
+        ("name,x,y,w,h\nSon,1O,2O,3,4\nKane,1,2,3,4\n", "line 2: '1O' is not a number"),
+        ("0,person,0,10,20,30,40\n", "'person' is not a number; a column of text needs a header"),
+        ("0.31,0.33,0.09,0.22\n", "fractions of the picture"),
+        ("0 0.36 0.44 0.09 0.22\n", "columns 2 to 5 look like fractions"),
+        ("10,20,40,60,0.9,2\n", "may be detections with a score"),
+        ("1,10,20,30,40,0.9\n", "may be detections with a score"),
+        ("video,x,y,w,h\na.mp4,1,2,3,4\nb.mp4,1,2,3,4\n", "names 2 videos"),
+        ("1,1,5,5,9,9\n1,2,5,5,9,9\n", "has 2 ids"),
         ('"1,021",2,3,4\n', "'1,021' is ambiguous"),
         ("1,2,3,4\n".encode("utf-16"), "not UTF-8"),
     ],
@@ -88,3 +119,19 @@ def test_numbers_survive_any_separator(tmp_path_factory, rows, style, ending):
     separator, decimal = style
     text = ending.join(separator.join(str(value).replace(".", decimal) for value in row) for row in rows)
     assert read_rows(saved(tmp_path_factory.getbasetemp(), text)).tolist() == rows
+
+
+def test_memory_is_that_of_the_numbers(tmp_path):
+    path = saved(tmp_path, "1,1,914.25,855.5,55,172,1,-1,-1,-1\n" * 20_000)
+    tracemalloc.start()
+    rows = read_rows(path)
+    _, most = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert rows.shape == (20_000, 10) and most < 1.3 * rows.nbytes
+
+
+def test_a_table_of_text(tmp_path):
+    path = saved(tmp_path, 'Weather\n;rain;Name\n# a remark\n;1;"a;b"\n\n;0;#2\n')
+    assert read_records(path, "name") == {"a;b": {"rain": "1"}, "#2": {"rain": "0"}}
+    with pytest.raises(InputError, match="line 3: a has an earlier row"):
+        read_records(saved(tmp_path, "name,rain\na,1\na,0\n"), "name")

@@ -185,8 +185,6 @@ def test_score_knows_that_the_track_command_counts_from_zero(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([(frame, 1, 11, 11, 20, 20, 1, 1) for frame in (1, 2)], "looks like MOT rows"),
-        ([["cx,cy,w,h"], (21, 21, 20, 20), (21, 21, 20, 20)], "give centres"),
         ([["frame,id,x,y,w,h"], (1, 1, 11, 11, 20, 20), (1, 2, 11, 11, 20, 20)], "has 2 ids"),
         ([["frame,x,y,w,h"], (1, 11, 11, 20, 20), (3, 11, 11, 20, 20)], "gaps or repeats"),
     ],
@@ -200,6 +198,33 @@ def test_results_that_would_be_misread_are_refused(tmp_path, capsys, rows, messa
 def test_mot_labels_follow_their_header(match):
     write_rows(match / "gt" / "gt.txt", [["id,frame,x1,y1,x2,y2,class"], (7, 1, 50, 50, 70, 110, 0)])
     assert mot.read_labels(match).boxes.tolist() == [[[50, 50, 20, 60]]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([["who,frame,x,y,w,h"], (7, 1, 50, 50, 20, 60)], "has no id column"),
+        ([(1, -1, 50, 50, 20, 60, 0.9)], "detections, not labels"),
+    ],
+)
+def test_mot_labels_are_not_guessed_at(match, rows, message):
+    write_rows(match / "gt" / "gt.txt", rows)
+    with pytest.raises(InputError, match=message):
+        mot.read_labels(match)
+
+
+@pytest.mark.parametrize(
+    ("row", "box"),
+    [
+        ("m10,20,4,3,0,12", [10, 20, 4, 3]),
+        ("m10,20,4,3,5,2,2,1", [11, 21, 2, 2]),
+        ("m0,0,4,3,3,2", [0, 0, 4, 2]),
+    ],
+)
+def test_vot_masks_become_the_box_around_their_pixels(tmp_path, row, box):
+    write_rows(tmp_path / "groundtruth.txt", [[row], [0], ["m0,0,0,0,0"]])
+    (target,) = vot.load(tmp_path).targets
+    assert (target.truth[0].tolist(), target.scored.tolist()) == (box, [True, False, False])
 
 
 def test_own_attributes_as_a_spreadsheet_saves_them(tmp_path):

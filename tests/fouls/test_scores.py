@@ -98,6 +98,52 @@ def test_the_interval_has_the_binomial_width():
     assert Estimate.of(marks.resampled()["accuracy_action"]) == pytest.approx((50, 45.1, 54.9), abs=0.5)
 
 
+@pytest.mark.parametrize(("right", "low", "high"), [(0, 0, 52.2), (2, 5.3, 85.3), (5, 47.8, 100)])
+def test_a_few_actions_get_clopper_and_pearsons_interval(right, low, high):
+    truth = {str(i): Label(i, 0) for i in range(5)}
+    answers = {key: Prediction.certain(Label(int(key) if int(key) < right else 7, 0)) for key in truth}
+    intervals = Marks.of(truth, answers).intervals()
+    assert intervals["accuracy_action"] == pytest.approx((20 * right, low, high), abs=2.5)
+    assert all(
+        each.low <= each.value <= each.high and each.high - each.low > 30 for each in intervals.values()
+    )
+
+
+@pytest.mark.parametrize(
+    ("blank", "scores"),
+    [
+        (record("Holding", "", ""), (100, 50)),
+        (record("Holding", "Offence", None), (100, 50)),
+        (record("", "Offence", "1.0"), (50, 100)),
+        ({}, (50, 50)),
+    ],
+)
+def test_a_blank_answer_is_wrong_in_its_task_and_named(tmp_path, capsys, blank, scores):
+    truth = file_of(tmp_path / "truth.json", dict.fromkeys("01", Label(3, 1)))
+    answers = save(tmp_path / "p.json", {"Actions": {"0": Label(3, 1).record(), "1": blank}})
+    assert main(["fouls", "score", str(truth), str(answers), "--json"]) == 0
+    shown = capsys.readouterr()
+    assert (
+        tuple(json.loads(shown.out)[f"accuracy_{task}"] for task in ("action", "offence_severity")) == scores
+    )
+    assert "counted as wrong in that task: 1" in shown.err
+
+
+@pytest.mark.parametrize(
+    ("split", "status", "message"),
+    [
+        ("Val", 2, "predicts the Set 'Val'"),
+        ("Test_720p", 0, "1 predicted but not in"),
+        ("mine", 0, "such as 1"),
+    ],
+)
+def test_predictions_of_another_split(tmp_path, capsys, split, status, message):
+    truth = save(tmp_path / "truth.json", {"Set": "test", "Actions": {"0": Label(0, 1).record()}})
+    answers = save(tmp_path / "p.json", {"Set": split, "Actions": dict.fromkeys("01", Label(0, 1).record())})
+    assert main(["fouls", "score", str(truth), str(answers)]) == status
+    assert message in capsys.readouterr().err
+
+
 def test_top_two_and_a_single_task():
     truth = {"0": Label(0, 0), "1": Label(0, 1), "2": Label(0, 2), "3": Label(0, 2)}
     scores = Marks.of(truth, dict.fromkeys(truth, Prediction({"sanction": [0.4, 0.3, 0.2, 0.1]}))).scores()
@@ -129,6 +175,7 @@ def test_missing_ids_are_wrong_and_named_and_extra_ones_ignored(tmp_path, capsys
         ),
         ({"Actions": {"0": record("Holding", "Offence", 7)}}, "unknown Severity 7"),
         ({"Actions": {"0": record("Holding", "Offence", "2.0")}}, "action 0 is no legal answer"),
+        ({"Actions": {"0": {"class": "Holding"}}}, "action 0 has none of the fields"),
         ({"Actions": {"0": ["Holding"]}}, "action 0: expected an object"),
         ({"Actions": {"action_0": {}}}, "none of its ids"),
         ([1, 2], "expected an object"),

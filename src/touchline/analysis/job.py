@@ -17,11 +17,12 @@ from touchline.analysis.failures import reported_as
 from touchline.analysis.follow import Step, follow
 from touchline.analysis.overlay import Overlay
 from touchline.analysis.starts import Start, plan_starts
-from touchline.analysis.table import FORMATS, format_rows, open_table
+from touchline.analysis.table import format_rows, open_table
 from touchline.core.backups import set_aside
 from touchline.core.boxes import Box
 from touchline.core.errors import InputError, unknown
 from touchline.core.limits import MAX_BOXES
+from touchline.core.track_rows import FORMATS
 from touchline.footage.frames import Frames, open_frames
 from touchline.footage.images import IMAGE_SUFFIXES, TIME_TOLERANCE
 from touchline.trackers.base import Group, checked_box
@@ -53,7 +54,7 @@ def track(
     _check_outputs(out, video, [source, *([boxes_file] if boxes_file else [])])
     frames = open_frames(source, threads=EVERY_CORE)
     first, stop = frame_range(frames, start, end, source)
-    starts, notes, _ = plan_starts(boxes_file, boxes, first, stop)
+    starts, notes, _ = plan_starts(boxes_file, boxes, first, stop, frames)
     _check_starts(starts, frames, source, boxes_file)
     group = _group(tracker, dict(settings or {}), end_at_cuts)
 

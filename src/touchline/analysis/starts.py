@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.analysis.columns import named
+from touchline.analysis import lookalikes
+from touchline.analysis.when import frame_numbers
+from touchline.core.box_tables import FRACTIONS, are_fractions, read_box_table
 from touchline.core.boxes import Box, as_box
 from touchline.core.errors import InputError
 from touchline.core.limits import MAX_BOXES
-from touchline.core.tables import Table, read_table
+from touchline.footage.frames import Frames
 
 IDS_LISTED = 20  # in one message
 
@@ -33,50 +35,70 @@ class StartPlan(NamedTuple):
     next_id: int
 
 
-def plan_starts(path: Path | None, boxes: Iterable[Box], first: int, stop: int | None) -> StartPlan:
+def plan_starts(
+    path: Path | None, boxes: Iterable[Box], first: int, stop: int | None, source: Frames | None = None
+) -> StartPlan:
     """The starts in a table, if there is one, and after them these boxes under the next free ids."""
-    starts, notes, next_id = read_starts(path, first, stop) if path else StartPlan([], [], 1)
+    starts, notes, next_id = read_starts(path, first, stop, source) if path else StartPlan([], [], 1)
     typed = [Start(identity, first, as_box(box)) for identity, box in enumerate(boxes, start=next_id)]
+    if any(are_fractions(np.array([start.box])) for start in typed):
+        raise InputError(f"the numbers of a --box {FRACTIONS}")
     return StartPlan(starts + typed, notes, next_id + len(typed))
 
 
-def read_starts(path: Path, first: int, stop: int | None = None) -> StartPlan:
-    """The tracks that a table begins in frames `first` up to `stop`.
+def read_starts(path: Path, first: int, stop: int | None = None, source: Frames | None = None) -> StartPlan:
+    """The tracks that a table begins in frames `first` up to `stop` of `source`.
 
     A row without a frame number applies to `first`. An id's rows in consecutive frames are one start.
     """
-    table = named(read_table(path))
-    given = ~np.isnan(table.boxes()).all(axis=1)
-    table = Table(path, table.names, table.rows[given])
-    boxes = table.boxes()
-    frames = _whole_numbers(table, "frame", lowest=1, default=np.full(len(boxes), first + 1)) - 1
-    ids = _whole_numbers(table, "id", lowest=-1, default=np.full(len(boxes), -1))
-    unnamed = ids < 0  # MOT's detections have no ids
+    given, notes = read_box_table(path, eight="refuse"), list[str]()
+    numbers = frame_numbers(given, source, notes)
+    blank, ignored = np.isnan(given.boxes).all(axis=1), given.ignored()
+    rows = np.flatnonzero(~blank & ~ignored)
+    if not len(rows) and ignored.any():
+        raise InputError(f"{path}: every row is marked to be ignored, as by 0 in MOT's seventh column")
+    frames = _whole(path, "frame", np.full(len(rows), first + 1) if numbers is None else numbers[rows], 1) - 1
+    ids = _whole(path, "id", np.full(len(rows), -1) if given.ids is None else given.ids[rows], -1)
+    unnamed = ids < 0
     ids[unnamed] = ids.max(initial=0) + 1 + np.arange(unnamed.sum())
 
     early, late = frames < first, frames >= (np.inf if stop is None else stop)
-    in_range = np.flatnonzero(~early & ~late)
-    if not len(in_range):
+    if not (in_range := ~early & ~late).any():
         raise InputError(f"{path}: no box in frames {first + 1} to {'the end' if stop is None else stop}")
+    lookalikes.refuse_detections(path, frames[in_range & unnamed], given.boxes[rows[in_range & unnamed]])
     if len(np.unique(ids[in_range])) > MAX_BOXES:
         raise InputError(f"{path}: more than the limit of {MAX_BOXES} targets")
-    starts, latest = [], dict[int, int]()
-    for row in in_range[np.argsort(frames[in_range], kind="stable")]:
-        identity, frame = int(ids[row]), int(frames[row])
-        if latest.get(identity) == frame:
-            raise InputError(f"{path}: id {identity} has two boxes in frame {frame + 1}")
-        if latest.get(identity) != frame - 1:
-            starts.append(Start(identity, frame, as_box(boxes[row])))
-        latest[identity] = frame
+    begun = _beginnings(path, ids, frames, np.flatnonzero(in_range))
+    boxes = given.boxes[rows[begun]]
+    if numbers is None and given.ids is None:
+        lookalikes.check_one_frame(given, boxes, source, notes)
+    if source and not given.has_header and given.polygons is None:
+        lookalikes.refuse_corners(path, boxes, source.size)
 
     unused = {
         "rows before --start": _listed(np.setdiff1d(ids[early], ids[frames == first])),
         "rows from --end on": _listed(np.setdiff1d(ids[late], ids[frames == (stop or 0) - 1])),
-        "rows without a box": (~given).sum(),
-        "rows that continue an id from the frame before": len(in_range) - len(starts),
+        "rows without a box": blank.sum(),
+        "rows marked to be ignored": (ignored & ~blank).sum(),
+        "rows behind a #": given.table.commented,
+        "rows that continue an id from the frame before": in_range.sum() - len(begun),
     }
-    notes = [f"{path}: not used, {kind}: {which}" for kind, which in unused.items() if which]
+    notes += [f"{path}: not used, {kind}: {which}" for kind, which in unused.items() if which]
+    starts = [Start(int(ids[i]), int(frames[i]), as_box(box)) for i, box in zip(begun, boxes, strict=True)]
     return StartPlan(starts, notes, int(ids.max()) + 1)
+
+
+def _beginnings(path: Path, ids: np.ndarray, frames: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Those of `rows` that do not continue an id, by frame and then in the file's order."""
+    rows = rows[np.lexsort((frames[rows], ids[rows]))]
+    same_id, steps = np.diff(ids[rows]) == 0, np.diff(frames[rows])
+    if len(twice := rows[1:][same_id & (steps == 0)]):
+        raise InputError(
+            f"{path}: id {ids[twice[0]]} has two boxes in frame {frames[twice[0]] + 1}; "
+            "give each its own id, or its own number in a column named frame"
+        )
+    begun = rows[np.append(True, ~same_id | (steps > 1))]
+    return begun[np.lexsort((begun, frames[begun]))]
 
 
 def _listed(ids: np.ndarray) -> str:
@@ -86,13 +108,13 @@ def _listed(ids: np.ndarray) -> str:
     return f"id{'s' * (len(ids) > 1)} {', '.join(map(str, ids[:IDS_LISTED]))}{more}"
 
 
-def _whole_numbers(table: Table, name: str, lowest: int, default: np.ndarray) -> np.ndarray:
-    column = table.columns(name)
-    if column is None:
-        return default
-    valid = (column == column.round()) & (column >= lowest) & (column <= np.iinfo(np.int32).max)
+def _whole(path: Path, name: str, values: np.ndarray, lowest: int) -> np.ndarray:
+    if lowest < 0:  # an empty cell, like MOT's -1, says that there is none
+        values = np.where(np.isnan(values), lowest, values)
+    valid = (values == values.round()) & (values >= lowest) & (values <= np.iinfo(np.int32).max)
     if not valid.all():
+        found = "an empty cell" if np.isnan(bad := values[~valid][0]) else f"{bad:g}"
         raise InputError(
-            f"{table.path}: {name} {column[~valid][0]:g} is not a whole number from {max(lowest, 0)} up"
+            f"{path}: a box's {name} must be a whole number from {max(lowest, 0)} up, not {found}"
         )
-    return column[:, 0].astype(int)
+    return values.astype(int)

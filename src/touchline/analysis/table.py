@@ -1,32 +1,19 @@
 """Write tracks as they are found, so that even a killed run keeps its rows."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
 from touchline.analysis.follow import Step
 from touchline.core.backups import set_aside
 from touchline.core.errors import InputError
-
-
-class TableFormat(NamedTuple):
-    header: str
-    row_end: str
-
-
-FORMATS = {
-    "csv": TableFormat("frame,id,x,y,w,h,confidence\n", "\n"),
-    "mot": TableFormat("", ",-1,-1,-1\n"),  # MOTChallenge's unused world coordinates
-}
-ROW = re.compile(rb"\d+,\d+(,-?\d+\.\d\d){4},\d\.\d{3}(,-1,-1,-1)?\n")  # as `format_rows` writes one
+from touchline.core.track_rows import TableFormat, is_track_output
 
 
 def format_rows(step: Step, table_format: TableFormat) -> str:
     return "".join(
-        f"{step.frame + 1},{identity},{x:.2f},{y:.2f},{w:.2f},{h:.2f},{confidence:.3f}{table_format.row_end}"
-        for identity, ((x, y, w, h), confidence) in step.tracks.items()
+        table_format.row(step.frame + 1, identity, *seen) for identity, seen in step.tracks.items()
     )
 
 
@@ -64,16 +51,10 @@ def open_table(path: Path, header: str, say: Callable[[str], None]) -> Iterator[
             f"the rows so far are in {path}" + (f"; its earlier content is in {previous}" if previous else "")
         )
         raise
-    if previous and _is_output(previous):
+    if previous and is_track_output(previous):
         previous.unlink()
     elif previous:
         say(f"{path} was not as `track` writes it, so it is kept as {previous}")
-
-
-def _is_output(path: Path) -> bool:
-    """Labels, and tables that a spreadsheet has saved, have other columns or numbers of decimals."""
-    with path.open("rb") as file:
-        return all(ROW.fullmatch(line) or line == FORMATS["csv"].header.encode() for line in file)
 
 
 def _open(path: Path) -> TextIO:

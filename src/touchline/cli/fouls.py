@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from touchline.analysis.clock import parse_time
-from touchline.core.errors import InputError, needs_torch
+from touchline.cli.options import distinct_settings
+from touchline.core.errors import InputError, needs_torch, note
 
 if TYPE_CHECKING:
     from touchline.datasets.mvfoul import CameraView
@@ -95,7 +95,7 @@ def train(args: argparse.Namespace) -> None:
     from touchline.datasets.mvfoul import find_split
     from touchline.fouls.settings import Settings
 
-    settings = Settings.parse(dict(map(_setting, args.set)))
+    settings = Settings.parse(distinct_settings(map(_setting, args.set)))
     if not args.data.is_dir():
         raise InputError(f"{args.data}: no such folder")
     validation = args.valid or find_split(args.data, "valid")
@@ -194,15 +194,24 @@ def _describe(prediction: "Prediction", views: list["CameraView"]) -> Iterable[s
 
 
 def score(args: argparse.Namespace) -> None:
-    from touchline.core.statistics import Estimate
-    from touchline.fouls.scoring.predictions import misspelt, read_predictions, read_truth
+    from touchline.fouls.scoring.predictions import (
+        check_split,
+        misspelt,
+        read_predictions,
+        read_truth,
+        unanswered,
+    )
     from touchline.fouls.scoring.scores import Marks, constant_answer
 
     truth = read_truth(args.truth)
+    doubts = check_split(args.truth, args.predictions)
     predictions = read_predictions(args.predictions, truth)
+    _tell(doubts)
     marks = Marks.of(truth, predictions)
     if missing := [action for action in truth if action not in predictions]:
         _tell([f"{len(missing)} unpredicted, counted as wrong: {_some(missing)}"])
+    if blank := unanswered(predictions):
+        _tell([f"{len(blank)} with a blank answer, counted as wrong in that task: {_some(blank)}"])
     if normalised := misspelt(args.predictions, predictions):
         _tell([f"{len(normalised)} normalised, which the leaderboard would not do: {_some(normalised)}"])
     if absent := marks.absent_classes():
@@ -215,10 +224,9 @@ def score(args: argparse.Namespace) -> None:
             )
         )
         return
-    draws, constant = marks.resampled(), constant_answer(truth).scores()
+    constant = constant_answer(truth).scores()
     print(f"{f'{len(truth)} actions':34} {'score':>6}  {'95% interval':>16}  constant answer")
-    for name in scores:
-        value, low, high = Estimate.of(draws[name])
+    for name, (value, low, high) in marks.intervals().items():
         print(f"{name:34} {value:6.2f}  {low:6.2f} to {high:6.2f}  {constant[name]:15.2f}")
 
 
@@ -247,4 +255,4 @@ def _report_skipped(problems: list[str]) -> None:
 
 def _tell(lines: Iterable[str]) -> None:
     for line in lines:
-        print(line, file=sys.stderr)
+        note(line)

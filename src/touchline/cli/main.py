@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from touchline.core.errors import InputError
 
@@ -18,8 +18,28 @@ BAD_INPUT = 2
 KILLED_BY = 128  # a shell reports a signal as this plus its number
 
 
+class Once(argparse.Action):
+    """Stores an option's value, and refuses a second one that would silently replace it."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        value: Any,
+        option: str | None = None,
+    ) -> None:
+        earlier = vars(namespace).setdefault("_given", {}).setdefault(self.dest, value)
+        if earlier != value:
+            parser.error(f"{option} takes one value, but was given {earlier} and {value}")
+        setattr(namespace, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
     """Reports a mistake in one line, without the usage text."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, Once)
 
     def error(self, message: str) -> NoReturn:
         self.exit(BAD_INPUT, f"{self.prog}: {message} (see {self.prog} --help)\n")

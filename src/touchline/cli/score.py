@@ -9,7 +9,7 @@ DESCRIPTION = """\
 Score one-pass results by the rules of OTB's original toolkit. Targets weigh equally.
 
 RESULTS_FOLDER has one file a target, such as Jogging-1.txt, with one x,y,w,h row a frame in the
-truth's own coordinates. A CSV file written by `touchline track` works too."""
+truth's own coordinates. What `touchline track` writes works too."""
 EXAMPLE = """\
 example:
   touchline score results/demo/boxes/otb/kcf/ope --truth data/demo/otb"""
@@ -41,21 +41,28 @@ def run(arguments: argparse.Namespace) -> None:
 
     from touchline.benchmark.curves import frame_errors
     from touchline.benchmark.resultfiles import ResultFolder
-    from touchline.core.errors import InputError
+    from touchline.core.errors import InputError, note
     from touchline.datasets.truth import read_truth
 
     results, truth = ResultFolder(arguments.results), read_truth(arguments.truth)
-    missing = [target.name for target in truth if not results.candidates(target)]
+    missing = [target for target in truth if not results.candidates(target)]
     if missing and (not arguments.partial or len(missing) == len(truth)):
-        names = ", ".join(missing[:5]) + (", ..." if len(missing) > 5 else "")
-        advice = "; --partial scores the rest" if len(missing) < len(truth) else ""
+        names = ", ".join(target.name for target in missing[:5]) + (", ..." if len(missing) > 5 else "")
+        advice = results.advice(missing[0]) + "; --partial scores the rest" * (len(missing) < len(truth))
         raise InputError(
-            f"{arguments.results}: no result for {len(missing)} of {len(truth)} targets ({names}){advice}"
+            f"{arguments.results}: no result for {len(missing)} of {len(truth)} targets ({names}); {advice}"
         )
-    present = tqdm(
-        [target for target in truth if results.candidates(target)], unit="target", disable=None, leave=False
-    )
-    each = {target.name: frame_errors(target, [results.read(target)]).measures() for target in present}
+    present = [target for target in truth if results.candidates(target)]
+    each = {
+        target.name: frame_errors(target, [results.read(target)]).measures()
+        for target in tqdm(present, unit="target", disable=None, leave=False)
+    }
+    if count := sum((target.scored & ~target.valid).sum() for target in present):
+        note(
+            f"rows of truth without a valid box: {count}; by OTB's rules, misses for AUC and hits for precision"
+        )
+    if count := sum((~target.scored).sum() for target in present):
+        note(f"rows of truth without a box: {count}; by VOT's rules, not scored")
     means = {key: sum(row[key] for row in each.values()) / len(each) for key in next(iter(each.values()))}
     if arguments.json:
         print(json.dumps({**means, "targets": len(each), "by_target": each}, indent=2, ensure_ascii=False))

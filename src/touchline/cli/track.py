@@ -3,10 +3,12 @@
 import argparse
 import ast
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 from touchline.analysis.clock import parse_time
+from touchline.cli.options import distinct_settings
 from touchline.core.errors import InputError
 from touchline.trackers.registry import TRACKERS
 
@@ -68,7 +70,7 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     boxes = [parse_box(text) for text in arguments.box]
-    settings = dict(map(parse_setting, arguments.set))
+    settings = distinct_settings(map(parse_setting, arguments.set))
     start = parse_time(arguments.start) if arguments.start is not None else 0.0
     end = parse_time(arguments.end) if arguments.end is not None else None
     if not boxes and arguments.boxes is None:
@@ -83,13 +85,26 @@ def run(arguments: argparse.Namespace) -> None:
         boxes_file=arguments.boxes,
         start=start,
         end=end,
-        tracker=arguments.tracker,
+        tracker=importable(arguments.tracker),
         settings=settings,
         end_at_cuts=not arguments.ignore_cuts,
         table_format=arguments.format,
         video=arguments.video,
         quiet=arguments.quiet,
     )
+
+
+def importable(tracker: str) -> str:
+    """Let a user's own tracker be found in the current folder, or where `folder/file.py:Class` says."""
+    module, colon, attribute = tracker.rpartition(":")
+    if module.endswith(".py"):
+        if not (file := Path(module)).is_file():
+            raise InputError(f"{file}: no such file")
+        sys.path.insert(0, str(file.resolve().parent))
+        return f"{file.stem}:{attribute}"
+    if colon or tracker == "got10k":  # whose setting names the user's class
+        sys.path.append(str(Path.cwd()))  # last, so that no file there hides a library
+    return tracker
 
 
 def parse_box(text: str) -> tuple[float, float, float, float]:

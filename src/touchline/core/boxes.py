@@ -20,6 +20,18 @@ def centres(boxes: ArrayLike) -> np.ndarray:
     return boxes[..., :2] + boxes[..., 2:] / 2
 
 
+def from_centres(rows: np.ndarray) -> np.ndarray:
+    """Boxes from rows of a centre and a size."""
+    return np.hstack([rows[:, :2] - rows[:, 2:] / 2, rows[:, 2:]])
+
+
+def bounding_boxes(polygons: np.ndarray) -> np.ndarray:
+    """The box around each row of x1, y1, x2, y2, ..."""
+    points = polygons.reshape(len(polygons), -1, 2)
+    low, high = points.min(axis=1), points.max(axis=1)
+    return np.hstack([low, high - low])
+
+
 def areas(boxes: ArrayLike) -> np.ndarray:
     return np.asarray(boxes, float)[..., 2:].prod(axis=-1)
 

@@ -1,5 +1,6 @@
-"""The error that a user can fix."""
+"""The error that a user can fix, and the note on input that was read in a particular way."""
 
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -18,3 +19,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 
 def needs_torch(subject: str) -> InputError:
     return InputError(f"{subject} needs PyTorch: install Touchline with its `deep` extra")
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)

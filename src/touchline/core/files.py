@@ -4,11 +4,11 @@ import json
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TextIO
 
 from touchline.core.errors import InputError
 from touchline.core.limits import MAX_TEXT_BYTES
@@ -28,10 +28,23 @@ def atomic(path: Path) -> Iterator[Path]:
 
 def read_text(path: Path) -> str:
     """The text of a UTF-8 file."""
+    with _opened(path) as file:
+        return file.read()
+
+
+def read_lines(path: Path) -> Generator[str, None, None]:
+    """The same, a line at a time."""
+    with _opened(path) as file:
+        yield from file
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[TextIO]:
     try:
         if path.stat().st_size > MAX_TEXT_BYTES:
             raise InputError(f"{path}: larger than the limit of {MAX_TEXT_BYTES // 2**20} MiB")
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:

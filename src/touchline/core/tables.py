@@ -1,110 +1,42 @@
-"""Tables of numbers and boxes, as editors and spreadsheets save them."""
+"""The one reader of text tables, as editors and spreadsheets save them."""
 
-import csv
 import math
 import re
+import sys
 from array import array
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from touchline.core import columns
+from touchline.core.cells import COMMENT, AmbiguousNumber, is_text, separator_of, split, to_number
+from touchline.core.columns import Names, box_columns, first_of, plain_names
 from touchline.core.errors import InputError
-from touchline.core.files import read_text
+from touchline.core.files import read_lines
 
-MISSING = frozenset({"", "na", "n/a", "#n/a", "null", "none"})
-SIZE_COLUMNS = (
-    ("x", "y", "w", "h"),
-    ("x", "y", "width", "height"),
-    ("left", "top", "width", "height"),
-    ("bbleft", "bbtop", "bbwidth", "bbheight"),
-)
-CORNER_COLUMNS = (
-    ("x1", "y1", "x2", "y2"),
-    ("xmin", "ymin", "xmax", "ymax"),
-    ("left", "top", "right", "bottom"),
-)
-CENTRE_COLUMNS = frozenset({"cx", "xc", "xcenter", "xcentre", "centerx", "centrex"})
-KEY_COLUMNS = frozenset({"frame", "id", "x3", "y3", "x4", "y4"})
-RECTANGLE, POLYGON = 4, 8  # numbers in a row
-SKEW = 0.1  # of a polygon's longer side: how far it may be from a parallelogram and still count as one
 TEXT_SUFFIXES = frozenset({".txt", ".csv", ".tsv"})
-STARTS_A_NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,]*(e[-+]?\d+)?$|nan$", re.IGNORECASE)
-COMMENT = re.compile(
-    r"\s*#(?!N/A|[A-Z/0]+[!?]|#{3,}[,;\t])"
-)  # unless it is a spreadsheet's error, such as #REF!
-TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u00a0": None, "\u202f": None})  # minus, thousands spaces
-MAYBE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+BOX = 4  # numbers, at the least
+
+Lines = Iterator[tuple[int, str]]
+SpecialRow = Callable[[str], list[float] | None]  # a format's own kinds of row; None for any other line
 
 
 @dataclass(frozen=True)
 class Table:
-    """A file's numbers, and its column names in lower case without punctuation, if it has any."""
+    """A file's numbers. It has `names` only if they include a box's; then other columns' text is NaN."""
 
     path: Path
-    names: tuple[str, ...]
+    names: Names
     rows: np.ndarray
+    text: dict[str, list[str]] = field(default_factory=dict)  # the columns that name an image or a video
+    commented: int = 0  # rows that a # turned into comments
 
-    def columns(self, *names: str) -> np.ndarray | None:
-        """The named columns, or None unless the header has them all."""
-        if not set(names) <= set(self.names):
-            return None
-        return self.rows[:, [self.names.index(name) for name in names]]
-
-    def boxes(self) -> np.ndarray:
-        """Rows of x, y, w, h. A polygon becomes the smallest upright rectangle around it."""
-        width = self.rows.shape[1]
-        for names in SIZE_COLUMNS:
-            if (boxes := self.columns(*names)) is not None:
-                return boxes
-        for names in CORNER_COLUMNS:
-            if "x3" not in self.names and (corners := self.columns(*names)) is not None:
-                return bounding_boxes(corners)
-        if CENTRE_COLUMNS.intersection(self.names):
-            raise InputError(
-                f"{self.path}: its columns give centres; convert them to the left and top, x and y"
-            )
-        if width == POLYGON and is_mot(self.rows):
-            raise InputError(
-                f"{self.path}: looks like MOT rows (frame,id,...); give it a header or keep only x,y,w,h"
-            )
-        if width == RECTANGLE:
-            return self.rows
-        if width == POLYGON:
-            return bounding_boxes(self.rows)
-        raise InputError(
-            f"{self.path}: rows have {width} numbers; expected x,y,w,h, a polygon of eight, "
-            "or a header that names the x, y, w and h columns"
-        )
-
-
-def is_mot(rows: np.ndarray) -> bool | None:
-    """Whether rows of eight are frame, id, x, y, w, h, confidence, class, not corners; None if in doubt."""
-    one_track = len(rows) > 1 and rows[0, 0] == 1 and (np.diff(rows[:, :2], axis=0) == (1, 0)).all()
-    rows = rows[~np.isnan(rows[:, 2:6]).all(axis=1)]
-    keys, confidence = rows[:, :2], rows[:, 6]
-    if not len(rows) or (keys % 1 > 0).any() or (keys < -1).any():
-        return False
-    corners = rows.reshape(-1, 4, 2)
-    sides = np.roll(corners, -1, axis=1) - corners
-    following = np.roll(sides, -1, axis=1)
-    turns = sides[..., 0] * following[..., 1] - sides[..., 1] * following[..., 0]
-    convex = (np.abs(np.sign(turns).sum(axis=1)) == 4).all()
-    skew = np.abs(sides[:, 0] + sides[:, 2]).max(axis=1) / np.abs(sides).max(axis=(1, 2)).clip(1)
-    scored = (np.abs(confidence) <= 1).all() and (keys[:, 0] >= 1).all()
-    if not scored and convex and (skew <= SKEW).all():
-        return False
-    is_blank = (rows[:, 6:] == -1).all()  # as MOT writes columns that it does not use
-    if one_track or (scored and (not convex or is_blank or (confidence % 1 > 0).any())):
-        return True
-    return None
-
-
-def bounding_boxes(polygons: np.ndarray) -> np.ndarray:
-    """The x, y, w, h around each row of x1, y1, x2, y2, ..."""
-    points = polygons.reshape(len(polygons), -1, 2)
-    low, high = points.min(axis=1), points.max(axis=1)
-    return np.hstack([low, high - low])
+    def column(self, name: str) -> np.ndarray:
+        return self.rows[:, self.names.index(name)]
 
 
 def table_files(folder: Path) -> list[Path]:
@@ -119,121 +51,191 @@ def read_rows(path: Path) -> np.ndarray:
     return read_table(path).rows
 
 
-def read_boxes(path: Path) -> np.ndarray:
-    """One x, y, w, h per row of rectangles or polygons, in the file's own coordinates."""
-    return read_table(path).boxes()
+def read_table(path: Path, special: SpecialRow | None = None) -> Table:
+    """Read numbers that are separated by commas, semicolons, tabs or spaces.
 
-
-def read_table(path: Path) -> Table:
-    """Read a table whose cells are separated by commas, semicolons, tabs or spaces.
-
-    Empty rows, `#` comments and text above the first numbers are not data. Under a header that names
-    the box's columns, any other column may hold text, which is read as NaN.
+    Empty rows, `#` comments and titles are not data. A header must name a box's columns.
     """
-    lines = read_text(Path(path)).splitlines()
-    names, first = _header(lines)
-    box_names = _box_names(names)
-    free = {column for column, name in enumerate(names) if box_names and name not in box_names | KEY_COLUMNS}
-    rows: dict[int, array[float]] = {}
-    for number, line in enumerate(lines[first:], start=first + 1):
-        try:
-            rows[number] = array("d", map(float, line.split(",")))  # most files, several times faster
-        except ValueError:
-            cells = _cells(line)
-            if not cells or _names(cells) == names:  # joined files repeat their header
+    with closing(read_lines(Path(path))) as text:
+        lines = enumerate(text, start=1)
+        names, separator, opening = _header(path, lines)
+        return _Body(path, names, separator, special).read(chain(opening, lines))
+
+
+def read_records(path: Path, key: str) -> dict[str, dict[str, str]]:
+    """A table of text whose header has the column `key`: each row's other cells, by its cell in that one."""
+    header: list[str] = []
+    records: dict[str, dict[str, str]] = {}
+    for number, line in enumerate(read_lines(path), start=1):
+        if not header:
+            cells = split(line, separator := separator_of(line))
+            if key in (names := plain_names(cells)):
+                header, place = cells, names.index(key)
+        elif (cells := split(line, separator))[place:] and cells != header:
+            if COMMENT.match(line) and len(cells) != len(header):
                 continue
-            where = f"{path}, line {number}"
-            numbers = (_number(cell, line, where, column in free) for column, cell in enumerate(cells))
-            rows[number] = array("d", numbers)
-        if free and free.issuperset(empty := range(len(rows[number]), len(names))):
-            rows[number].extend([math.nan] * len(empty))
-    table = _stack(path, rows)
-    if box_names and len(names) == table.shape[1]:
-        return Table(path, names, table)
-    filled = ~np.isnan(table).all(axis=0)
-    return Table(
-        path, names if CENTRE_COLUMNS & set(names) else (), table[:, filled.argmax() :]
-    )  # a sheet can begin with empty columns
+            if len(cells) > len(header):
+                raise InputError(f"{path}, line {number}: has {len(cells)} cells under {len(header)} names")
+            row = {name: cell for name, cell in zip(header, cells, strict=False) if name}
+            if records.setdefault(row.pop(header[place]), row) != row:
+                raise InputError(f"{path}, line {number}: {cells[place]} has an earlier row that differs")
+    if not header:
+        raise InputError(f"{path}: needs a header with a column called {key}")
+    return records
 
 
-def _header(lines: list[str]) -> tuple[tuple[str, ...], int]:
-    """The names in the last line of text above the numbers, and the index of the line after it."""
-    names: tuple[str, ...] = ()
-    for index, line in enumerate(lines):
-        if cells := _cells(line):
-            if not _is_text(cells):
-                return names, index
-            names = _names(cells)
-        elif _box_names(commented := _names(_cells(line.replace("#", "")))):  # as NumPy writes a header
-            names = commented
-    return names, len(lines)
-
-
-def _names(cells: list[str]) -> tuple[str, ...]:
-    return tuple(re.sub(r"\(.*\)|[\W_]", "", cell.lower()) for cell in cells)
-
-
-def _box_names(names: tuple[str, ...]) -> set[str]:
-    return next((set(each) for each in SIZE_COLUMNS + CORNER_COLUMNS if set(each) <= set(names)), set())
-
-
-def _stack(path: Path, rows: dict[int, "array[float]"]) -> np.ndarray:
-    """Rows by line number as one array. A row of nothing but NaN may have any length."""
-    if not rows:
-        raise InputError(f"{path}: holds no rows of numbers")
-    filled = (row for row in rows.values() if not all(map(math.isnan, row)))
-    width = len(next(filled, next(iter(rows.values()))))
-    for number, row in rows.items():
-        if len(row) != width:
-            if not all(map(math.isnan, row)):
-                raise InputError(
-                    f"{path}, line {number}: has {len(row)} numbers, but earlier rows have {width}"
-                )
-            rows[number] = array("d", [math.nan] * width)
-    return np.frombuffer(bytearray().join(rows.values())).reshape(-1, width)
-
-
-def _cells(line: str) -> list[str]:
-    """Split a line. Each is judged alone, since some of OTB's files mix separators."""
-    line = line.rstrip()
-    if COMMENT.match(line):
-        return []
-    if ";" in line.rstrip(";"):
-        separator = ";"
-    elif "\t" in line.strip() and not re.search(r",\s|\s,", line):
-        separator = "\t"
+def _header(path: Path, lines: Lines) -> tuple[Names, str, list[tuple[int, str]]]:
+    """The columns' names, if any; their separator; and the lines that were read but belong to the body."""
+    above: list[tuple[int, str]] = []
+    for number, line in lines:
+        cells = split(line, separator := separator_of(line))
+        if cells and not COMMENT.match(line) and not is_text(cells):
+            break
+        above += [(number, line)] * bool(cells)
     else:
-        separator = "," if "," in line else " "
-    line = line.rstrip(";") if separator != " " else " ".join(line.rstrip(";").split())
-    cells = line.split(separator)
-    if '"' in line and len(line) < csv.field_size_limit():
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    cells = [cell.strip().strip("'[]") for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+        number, line, cells, separator = 0, "", [], ","
+    first_row, width = (number, line), sum(map(bool, cells))
+    if width >= BOX and list(filter(None, cells)) == list(map(str, range(width))):  # as pandas numbers them
+        raise _not_understood(path, *first_row)
+
+    for place in reversed(range(len(above))):
+        if box_columns(names := _names(heading := above[place][1], len(cells))):
+            # A line of units may follow, but one with a digit in it is a row, be it mistyped or behind a #.
+            rows = [each for each in above[place + 1 :] if re.search(r"\d", each[1])]
+            return names, separator_of(heading), [*rows, first_row]
+    for number, line in reversed(above):
+        if _is_header(line, width, separator):
+            raise _not_understood(path, number, line)
+    return (), separator, [*(each for each in above if COMMENT.match(each[1])), first_row]
 
 
-def _is_text(cells: list[str]) -> bool:
-    """Whether a line is a title or header, as opposed to a row of numbers with a mistake in it."""
-    words = " ".join(cells).split()
-    if all(word.lower() in MISSING for word in words):
-        return False
-    numeric = [bool(STARTS_A_NUMBER.match(word)) for word in words]
-    return sum(numeric) < RECTANGLE - 1 and (not numeric[0] or sum(numeric) < len(words) / 2)
+def _names(line: str, width: int) -> Names:
+    """A header may be a comment, as NumPy writes one, and a comment may be a sentence about the columns."""
+    if not COMMENT.match(line):
+        return plain_names(split(line, separator_of(line)))
+    names = plain_names(split(line.replace("#", "", 1), separator_of(line)))
+    mentioned = tuple(name for name in plain_names(re.split(r"[\s,;:]+", line)) if name in columns.KNOWN)
+    return mentioned if len(mentioned) == width and box_columns(mentioned) else names
 
 
-def _number(cell: str, line: str, where: str, may_be_text: bool) -> float:
-    if cell.lower() in MISSING:
-        return math.nan
-    text = cell.translate(TYPOGRAPHY)
-    if "," in text and "." in text:  # the earlier mark groups thousands
-        text = text.replace(min(",", ".", key=text.index), "")
-    elif MAYBE_THOUSANDS.fullmatch(text) and ";" not in line and "\t" not in line:
-        raise InputError(f"{where}: {cell!r} is ambiguous; write it without the comma")
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        if may_be_text:
-            return math.nan
-        raise InputError(f"{where}: {cell[:40]!r} is not a number") from None
+def _is_header(line: str, width: int, separator: str) -> bool:
+    """Whether a line above rows of `width` cells names their columns, as opposed to being a title."""
+    names, has_separators = list(filter(None, _names(line, width))), separator_of(line) != " "
+    known, fits = sum(name in columns.KNOWN for name in names), len(names) == width >= BOX
+    if COMMENT.match(line):
+        is_words = not any(name[0].isdigit() for name in names) and not re.search(r"\w \w", line)
+        return (fits and known > 1) or (has_separators and is_words and (fits or known > 1))
+    if has_separators:
+        return len(names) >= BOX or (len(names) > 1 and known > 0)
+    return fits and (known > 0 or separator == " ")
+
+
+def _not_understood(path: Path, number: int, line: str) -> InputError:
+    missing = ", ".join(columns.missing_names(_names(line, 0)))
+    return InputError(
+        f"{path}, line {number}: the header {line.strip()[:80]!r} lacks {missing}; {columns.HOW_TO_NAME}"
+    )
+
+
+class _Body:
+    """Gathers the rows in one flat array, so that memory is that of the numbers."""
+
+    def __init__(self, path: Path, names: Names, separator: str, special: SpecialRow | None) -> None:
+        self.path, self.names, self.separator, self.special = path, names, separator, special
+        box = layout.names if (layout := box_columns(names)) else ()
+        needed = {*box, "frame", first_of(columns.ID, names)}
+        if twice := next((name for name in names if name in needed and names.count(name) > 1), None):
+            raise InputError(f"{path}: the header has {twice} twice; rename or remove one")
+        self.box = {names.index(name) for name in box}
+        self.free = {place for place, name in enumerate(names) if name not in needed}
+        sources = filter(None, (first_of(columns.IMAGE, names), first_of(columns.VIDEO, names)))
+        self.text: dict[str, list[str]] = {name: [] for name in sources}
+        self.width, self.commented = len(names), 0
+
+    def read(self, lines: Lines) -> Table:
+        values, blank_rows = array("d"), []
+        separator = None if self.separator == " " else self.separator
+        for number, line in lines:
+            try:
+                row = list(map(float, line.split(separator)))  # most lines, several times faster
+            except ValueError:
+                row = []
+            if not row or len(row) != self.width or self.text:
+                try:
+                    row = self._row(line)
+                except InputError as error:
+                    raise InputError(f"{self.path}, line {number}: {error}") from None
+                if not self.width:  # A row of nothing but NaN may have any length, so it sets no width.
+                    blank_rows += [len(row)] * bool(row)
+                    continue
+            values.fromlist(row)
+        if not values and not blank_rows:
+            raise InputError(f"{self.path}: holds no rows of numbers")
+        rows = np.frombuffer(values).reshape(-1, self.width or blank_rows[0])
+        if blank_rows:
+            rows = np.vstack([np.full((len(blank_rows), rows.shape[1]), np.nan), rows])
+        if not self.names and np.isnan(rows[0, 0]):  # a sheet can begin with empty columns
+            rows = rows[:, np.isnan(rows).all(axis=0).argmin() :]
+        return Table(self.path, self.names, rows, self.text, self.commented)
+
+    def _row(self, line: str) -> list[float]:
+        """A line's numbers, or none if it is no row."""
+        cells, separator = self._cells(line)
+        if not cells or (self.names and self._is_header_again(cells)):
+            return []
+        if COMMENT.match(line) and not (0 in self.free and self._has_box(cells, separator)):
+            self.commented += len(cells) >= BOX and not is_text(cells)
+            return []
+        row = self.special(line.strip()) if self.special and not self.names else None
+        row = self._fitted(row or [self._number(cell, place, separator) for place, cell in enumerate(cells)])
+        for name, texts in self.text.items():
+            place = self.names.index(name)
+            texts.append(sys.intern(cells[place]) if place < len(cells) else "")
+        return row
+
+    def _cells(self, line: str) -> tuple[list[str], str]:
+        """Lines may differ in their separator, as in some of OTB's files. A header's has the first say."""
+        if self.names and len(cells := split(line, self.separator)) > max(self.box):
+            return cells, self.separator
+        return split(line, separator := separator_of(line)), separator
+
+    def _is_header_again(self, cells: list[str]) -> bool:
+        """Joined files repeat it."""
+        place = min(self.box)
+        return (
+            plain_names(cells[place : place + 1]) == (self.names[place],) and plain_names(cells) == self.names
+        )
+
+    def _has_box(self, cells: list[str], separator: str) -> bool:
+        """Whether a line is a whole row, whose first cell merely begins with #, as a shirt number may."""
+        try:
+            return len(cells) <= self.width and all(
+                math.isfinite(to_number(cells[i], separator)) for i in self.box
+            )
+        except (ValueError, IndexError):
+            return False
+
+    def _number(self, cell: str, place: int, separator: str) -> float:
+        try:
+            return to_number(cell, separator)
+        except ValueError as error:
+            if place in self.free:
+                return math.nan
+            if isinstance(error, AmbiguousNumber):
+                raise InputError(f"{cell!r} is ambiguous; write it without the comma") from None
+        advice = "; a column of text needs a header, such as frame,class,id,x,y,w,h, with frames from 1"
+        raise InputError(f"{cell[:40]!r} is not a number" + advice * (not self.names))
+
+    def _fitted(self, row: list[float]) -> list[float]:
+        if all(map(math.isnan, row)):
+            return [math.nan] * (self.width or len(row))
+        self.width = self.width or len(row)
+        lacking = self.width - len(row)
+        if lacking and not self.names:
+            raise InputError(f"has {len(row)} numbers, but earlier rows have {self.width}")
+        # One cell too many may be a row's name, which R puts first. More are MOT's columns after the box.
+        if lacking < -1 and self.names == columns.MOT[:6] and row[-1] in (-1, 1):
+            return row[: self.width]
+        if lacking < 0 or (lacking and min(self.box) < len(row) <= max(self.box)):
+            raise InputError(f"has {len(row)} cells, but the header names {self.width}")
+        return row + [math.nan] * lacking

@@ -2,11 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
 from touchline.core.errors import InputError
 from touchline.footage.frames import Frames
+
+# Files that mark absent frames in benchmarks which otherwise look like OTB or VOT.
+ABSENCE_FILES = {
+    "full_occlusion.txt": "LaSOT",
+    "out_of_view.txt": "LaSOT",
+    "absent": "LaSOT",
+    "absence.label": "GOT-10k",
+    "cover.label": "GOT-10k",
+}
 
 
 class DamagedClip(InputError):
@@ -38,6 +48,16 @@ class Clip:
     name: str
     targets: list[Target]
     open: Callable[[], Frames]
+
+
+def refuse_other_benchmarks(folder: Path, rules: str) -> None:
+    for name, benchmark in ABSENCE_FILES.items():
+        if (folder / name).exists():
+            raise InputError(
+                f"{folder / name}: marks {benchmark}'s absent frames, but only OTB's and VOT's rules are built in, "
+                f"and they give other scores; use {benchmark}'s toolkit, or a copy without the absence files for "
+                f"{rules}'s rules"
+            )
 
 
 def require_count(labels: object, rows: int, frames: int) -> None:

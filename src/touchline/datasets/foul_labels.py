@@ -49,6 +49,22 @@ def label_of(record: Any) -> Label | None:
     return Label(TYPES.index(kind), SEVERITY_OF_SANCTION.index(severity))
 
 
+def answers_of(record: dict[str, Any]) -> dict[str, int | None]:
+    """Each task's class in a prediction, or None where it was left blank."""
+    kind = _field(record, "Action class")
+    label = label_of(record if kind in TYPES else record | {"Action class": TYPES[0]})
+    if label is None and (
+        _field(record, "Offence") == "Between" or _field(record, "Severity") in ("2.0", "4.0")
+    ):
+        raise InputError(
+            'is no legal answer: it needs "No offence", or "Offence" with Severity 1.0, 3.0 or 5.0'
+        )
+    return {
+        "type": TYPES.index(kind) if kind in TYPES else None,
+        "sanction": label.sanction if label else None,
+    }
+
+
 def _field(record: dict[str, Any], name: str) -> str:
     """A field in its standard spelling, whatever its case, spacing or number format."""
     value = record.get(name)

@@ -1,11 +1,10 @@
 """Datasets by description: a dict with `layout` and `path`, and optionally `clips`, `last_frame`, `sample`."""
 
-import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from touchline.core.errors import InputError
+from touchline.core.errors import InputError, note
 from touchline.datasets.clip import Clip
 
 Dataset = dict[str, Any]
@@ -27,7 +26,7 @@ def find_clips(layout: str, root: Path) -> list[str]:
     folders = sorted(root.glob("[!.]*/"))
     names = [folder.name for folder in folders if is_clip(layout, folder)]
     if names and (others := [folder.name for folder in folders if folder.name not in names]):
-        print(f"{root}: skipped {len(others)} folder(s) without labels: {', '.join(others)}", file=sys.stderr)
+        note(f"{root}: skipped {len(others)} folder(s) without labels: {', '.join(others)}")
     return names
 
 

@@ -5,17 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
+from touchline.core.box_tables import read_box_table
 from touchline.core.boxes import has_area
 from touchline.core.errors import InputError
 from touchline.core.files import read_ini
-from touchline.core.tables import read_table
 from touchline.datasets.clip import Clip, DamagedClip
 from touchline.datasets.players import Labels, crossing_sample, player_runs
 from touchline.footage.frames import Frames, open_frames
 
 MARKER = "gt/gt.txt"
 VIDEO_SUFFIXES = {".mp4", ".mkv", ".mov", ".avi", ".webm", ".m4v", ".ts"}
-FLAGS = {"conf", "flag", "mark"}  # names of the seventh column, where a file has a header
 MAX_CELLS = 50_000_000  # frames × ids; a 45-minute half with 700 ids
 BALL_ASPECT, BALL_HEIGHT = 1.3, 0.4  # height / width, and height / the typical id's
 
@@ -31,20 +30,7 @@ def load(folder: Path, last_frame: int | None = None, sample: dict[str, int] | N
 def read_labels(folder: Path, last_frame: int | None = None) -> Labels:
     """Everyone's boxes, the ball left out. Pixels are taken to count from 0, as in SoccerNet."""
     path = folder / MARKER
-    table = read_table(path)
-    rows = table.rows
-    if (keys := table.columns("frame", "id")) is not None:
-        rows = np.hstack(
-            [keys, table.boxes(), *(table.rows[:, [i]] for i, n in enumerate(table.names) if n in FLAGS)]
-        )
-    if rows.shape[1] < 6 or not (np.isfinite(rows[:, :2]).all() and (rows[:, :2] % 1 == 0).all()):
-        raise InputError(f"{path}: rows must be frame,id,x,y,w,h with whole frames and ids")
-    if rows[:, 0].min() < 1:
-        raise InputError(f"{path}: frames must count from 1, but one is {rows[:, 0].min():g}")
-    keep = has_area(rows[:, 2:6]) & (rows[:, 0] <= (last_frame or np.inf))
-    if rows.shape[1] > 6:
-        keep &= rows[:, 6] != 0  # MOT's flag for a row to ignore
-    rows = rows[keep]
+    rows = _rows(path, last_frame)
     frames = rows[:, 0].astype(int) - 1
     ids, columns = np.unique(rows[:, 1].astype(int), return_inverse=True)
     if not 0 < (frames.max(initial=0) + 1) * len(ids) <= MAX_CELLS:
@@ -59,6 +45,24 @@ def read_labels(folder: Path, last_frame: int | None = None) -> Labels:
     is_ball = np.array(["ball" in words if words else is_round for words, is_round in looks])
     teams = np.array([words[-1] if "team" in words else "" for words in described])
     return Labels(boxes[:, ~is_ball], ids[~is_ball], teams[~is_ball], _size(folder))
+
+
+def _rows(path: Path, last_frame: int | None) -> np.ndarray:
+    """Frame, id, x, y, w, h of the boxes that count."""
+    labels = read_box_table(path, eight="mot")
+    if labels.frames is None or labels.ids is None:
+        lacking = " or ".join(["frame"] * (labels.frames is None) + ["id"] * (labels.ids is None))
+        raise InputError(
+            f"{path}: has no {lacking} column; give rows of frame,id,x,y,w,h, or name the columns so"
+        )
+    rows = np.column_stack([labels.frames, labels.ids, labels.boxes])
+    if not (np.isfinite(rows[:, :2]).all() and (rows[:, :2] % 1 == 0).all()):
+        raise InputError(f"{path}: rows must be frame,id,x,y,w,h with whole frames and ids")
+    if labels.frames.min() < 1:
+        raise InputError(f"{path}: frames must count from 1, but one is {labels.frames.min():g}")
+    if labels.ids.max() < 0:
+        raise InputError(f"{path}: no row has an id, so these are detections, not labels")
+    return rows[has_area(labels.boxes) & ~labels.ignored() & (labels.frames <= (last_frame or np.inf))]
 
 
 def _looks_like_ball(boxes: np.ndarray) -> np.ndarray:

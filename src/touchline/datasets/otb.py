@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from touchline.core.box_tables import read_boxes
 from touchline.core.boxes import has_area
 from touchline.core.errors import InputError
 from touchline.core.files import read_text
-from touchline.core.tables import read_boxes
+from touchline.core.tables import read_records
 from touchline.datasets.clip import Clip, Target, require_count
 from touchline.footage.frames import Frames, ImageFrames
 from touchline.footage.images import open_folder
@@ -93,15 +94,8 @@ def _entry(name: str, rows: int, first_box: np.ndarray) -> TargetFacts | None:
 def _own_attributes(path: Path, name: str) -> list[str]:
     if not path.exists():
         return []
-    lines = read_text(path).splitlines() or [""]
-    cells = csv.reader(lines, delimiter=max(",;\t", key=lines[0].count), skipinitialspace=True)
-    header, *rows = ([cell.strip() for cell in row] for row in cells)
-    if not header or header[0].lower() != "name":
-        raise InputError(f"{path}: the first line must be a header whose first column is called name")
-    own = next((row for row in rows if row[:1] == [name]), [name])
-    flags = {
-        key: re.sub(r"[.,]0+$", "", value.lower()) for key, value in zip(header[1:], own[1:], strict=False)
-    }
+    own = read_records(path, "name").get(name, {})
+    flags = {key: re.sub(r"[.,]0+$", "", value.lower()) for key, value in own.items()}
     for key, value in flags.items():
         if value not in FLAGS:
             raise InputError(f"{path}: {key} of {name} must be 0 or 1, not {value!r}")

@@ -5,7 +5,7 @@ from pathlib import Path
 from touchline.core.errors import InputError
 from touchline.core.tables import table_files
 from touchline.datasets import otb
-from touchline.datasets.clip import Target
+from touchline.datasets.clip import Target, refuse_other_benchmarks
 from touchline.datasets.layouts import LAYOUTS, find_clips, is_clip, load_clip
 from touchline.datasets.players import MIN_FRAMES
 
@@ -25,6 +25,7 @@ def read_truth(folder: Path) -> list[Target]:
             raise InputError(
                 f"{folder}: nobody has a run of {MIN_FRAMES} frames, which the player protocol needs"
             )
+    refuse_other_benchmarks(folder, "OTB")
     targets = [otb.read_target(path, path.stem, folder) for path in files if path.name != "attributes.csv"]
     if not targets:
         raise InputError(

@@ -5,10 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from touchline.core.box_tables import read_box_table
 from touchline.core.boxes import has_area
+from touchline.core.errors import InputError, note
 from touchline.core.files import read_text
-from touchline.core.tables import POLYGON, read_rows, read_table
-from touchline.datasets.clip import Clip, Target, require_count
+from touchline.core.tables import read_rows
+from touchline.datasets.clip import Clip, Target, refuse_other_benchmarks, require_count
+from touchline.datasets.regions import Regions
 from touchline.footage.frames import Frames
 from touchline.footage.images import open_folder
 
@@ -17,8 +20,15 @@ MARKER = "groundtruth.txt"
 
 def load(folder: Path) -> Clip:
     """One sequence. Rows without a box are not scored; *.tag and *.label files give attributes."""
-    table = read_table(folder / MARKER)
-    boxes = table.boxes()
+    refuse_other_benchmarks(folder, "VOT")
+    labels = read_box_table(folder / MARKER, special=(regions := Regions())).one_target()
+    if any(regions.codes):
+        raise InputError(
+            f"{folder / MARKER}: has the code of a start or a failure, so it is a result, not labels"
+        )
+    if regions.masks:
+        note(f"{folder / MARKER}: masks are read as the boxes around them")
+    boxes = labels.boxes
     valid = has_area(boxes)
     tags = {}
     for path in sorted([*folder.glob("*.tag"), *folder.glob("*.label")]):
@@ -26,8 +36,7 @@ def load(folder: Path) -> Clip:
         flags.resize(len(boxes), refcheck=False)  # VOT leaves out trailing zeros
         if flags.any():
             tags[path.stem] = flags
-    polygons = table.rows.reshape(len(boxes), -1, 2) if table.rows.shape[1] == POLYGON else None
-    target = Target(folder.name, boxes, valid, scored=valid, tags=tags, polygons=polygons)
+    target = Target(folder.name, boxes, valid, scored=valid, tags=tags, polygons=labels.polygons)
     return Clip(folder.name, [target], partial(_frames, folder, len(boxes)))
 
 

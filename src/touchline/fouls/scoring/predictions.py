@@ -13,8 +13,8 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from touchline.core.errors import InputError
 from touchline.core.files import atomic, write_json
 from touchline.core.limits import MAX_TEXT_BYTES
-from touchline.datasets.foul_labels import CLASSES, Label
-from touchline.datasets.mvfoul import read_annotations, read_label
+from touchline.datasets.foul_labels import CLASSES, SPELLINGS, Label, answers_of
+from touchline.datasets.mvfoul import SPLIT_NAMES, read_annotations, read_label
 
 SUBMITTED_NAME = "predictions_chall.json"
 
@@ -28,7 +28,12 @@ class Prediction:
 
     @classmethod
     def certain(cls, label: Label) -> "Prediction":
-        return cls({t: [float(i == getattr(label, t)) for i in range(len(CLASSES[t]))] for t in CLASSES})
+        return cls.of_answers(label._asdict())
+
+    @classmethod
+    def of_answers(cls, answers: Mapping[str, int | None]) -> "Prediction":
+        """A task without an answer gives no class any probability, and so is wrong."""
+        return cls({t: [float(i == answers[t]) for i in range(len(CLASSES[t]))] for t in CLASSES})
 
     def ranking(self, task: str) -> list[int]:
         """The classes that have any probability, the likeliest first."""
@@ -37,7 +42,7 @@ class Prediction:
 
     def answer(self) -> dict[str, str]:
         """The evaluation server's three fields; none unless both tasks were predicted."""
-        both = len(self.probabilities) == len(CLASSES)
+        both = all(task in self.probabilities and self.ranking(task) for task in CLASSES)
         return Label(*(self.ranking(task)[0] for task in CLASSES)).record() if both else {}
 
     def record(self) -> dict[str, Any]:
@@ -84,7 +89,7 @@ def read_truth(path: Path) -> dict[str, Label]:
 
 def read_predictions(path: Path, actions: Collection[str]) -> dict[str, Prediction]:
     """The file's answers for those of `actions` that it has; any other id is ignored."""
-    records = _read_answers(path)
+    records = _read_answers(path)["Actions"]
     predictions = {key: _read_prediction(path, key, records[key]) for key in actions if key in records}
     if not predictions:
         raise InputError(
@@ -93,9 +98,36 @@ def read_predictions(path: Path, actions: Collection[str]) -> dict[str, Predicti
     return predictions
 
 
+def check_split(truth: Path, answers: Path) -> list[str]:
+    """Refuse predictions of another split, whose ids are the same numbers; or say what suggests one."""
+    labels, predicted = read_annotations(truth), _read_answers(answers)
+    if len({_split(labels), _split(predicted)} - {None}) > 1:
+        raise InputError(
+            f"{answers}: predicts the Set {predicted['Set']!r}, but {truth} labels {labels['Set']!r}; "
+            'give the labels of that split, or correct "Set"'
+        )
+    doubts = [f"{truth}: holds predictions, yet is read as the truth"] if "Cautions" in labels else []
+    if extra := [key for key in predicted["Actions"] if key not in labels["Actions"]]:
+        doubts.append(
+            f"{len(extra)} predicted but not in the truth, such as {extra[0]}; "
+            "unless its undecided actions were removed, these may be another split's predictions"
+        )
+    return doubts
+
+
+def _split(content: dict[str, Any]) -> str | None:
+    name = str(content.get("Set")).strip().lower().removesuffix("_720p")
+    return next((split for split, names in SPLIT_NAMES.items() if name in names), None)
+
+
+def unanswered(predictions: Mapping[str, Prediction]) -> list[str]:
+    """The ids whose answer to a task was left blank."""
+    return [key for key, each in predictions.items() if not all(map(each.ranking, each.probabilities))]
+
+
 def misspelt(path: Path, predictions: Mapping[str, Prediction]) -> list[str]:
     """The ids whose answers were understood, but are not written as the evaluation server needs them."""
-    records = _read_answers(path)
+    records = _read_answers(path)["Actions"]
     return [
         key
         for key, prediction in predictions.items()
@@ -104,16 +136,16 @@ def misspelt(path: Path, predictions: Mapping[str, Prediction]) -> list[str]:
 
 
 def _read_answers(path: Path) -> dict[str, Any]:
-    """The actions of a predictions file, or of the one in a submission."""
+    """The content of a predictions file, or of the one in a submission."""
     if path.suffix.lower() != ".zip":
-        return read_annotations(path)["Actions"]
+        return read_annotations(path)
     try:
         with ZipFile(path) as archive, TemporaryDirectory() as folder:
             files = [file for file in archive.infolist() if re.fullmatch(r"[^/]+\.json", file.filename)]
             if len(files) != 1 or files[0].file_size > MAX_TEXT_BYTES:
                 raise InputError(f"{path}: a submission holds one predictions file, in no folder")
             try:
-                return read_annotations(Path(archive.extract(files[0], folder)))["Actions"]
+                return read_annotations(Path(archive.extract(files[0], folder)))
             except InputError as error:
                 raise InputError(str(error).replace(folder, str(path))) from None
     except (BadZipFile, RuntimeError, zlib.error) as error:
@@ -122,16 +154,17 @@ def _read_answers(path: Path) -> dict[str, Any]:
 
 def _read_prediction(path: Path, action: str, record: Any) -> Prediction:
     label = read_label(path, action, record)
-    answer = Prediction.certain(label) if label else None
     # The three fields decide, as they do on the server; probabilities count only where they agree.
     if (graded := _graded(record)) and (label is None or graded.answer() == label.record()):
         return graded
-    if answer is None:
-        raise InputError(
-            f"{path}: action {action} is no legal answer: it needs an Action class, and either "
-            '"No offence", or "Offence" with Severity 1.0, 3.0 or 5.0'
-        )
-    return answer
+    if label:
+        return Prediction.certain(label)
+    if record and not set(record) & set(SPELLINGS):
+        raise InputError(f"{path}: action {action} has none of the fields {', '.join(SPELLINGS)}")
+    try:
+        return Prediction.of_answers(answers_of(record))
+    except InputError as error:
+        raise InputError(f"{path}: action {action} {error}") from None
 
 
 def _graded(record: dict[str, Any]) -> Prediction | None:

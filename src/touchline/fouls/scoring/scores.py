@@ -1,11 +1,13 @@
 """Accuracy, top-2 accuracy, balanced accuracy and the leaderboard value, all from 0 to 100."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from touchline.core.statistics import RESAMPLES
+from touchline.core.statistics import RESAMPLES, Estimate
 from touchline.datasets.foul_labels import CLASSES, Label
 from touchline.fouls.scoring.predictions import Prediction
 
@@ -52,16 +54,29 @@ class Marks:
         """The leaderboard value, or its one half for a model of one task."""
         return float(np.mean([value for name, value in self.scores().items() if name.startswith("balanced")]))
 
-    def resampled(self) -> dict[str, np.ndarray]:
+    def resampled(self, unseen: bool | None = None) -> dict[str, np.ndarray]:
         """Each score as `Estimate.of` takes it: a Bayesian bootstrap of the actions, paired across models.
 
-        Reweighting, unlike redrawing, never loses a class that has only a few actions.
+        Reweighting, unlike redrawing, never loses a class that has only a few actions. `unseen` adds
+        one more action that is right or wrong, shared among the classes.
         """
         count, random = len(next(iter(self.truth.values()))), np.random.default_rng(0)
         sizes = (min(BLOCK, RESAMPLES - done) for done in range(0, RESAMPLES, BLOCK))
         blocks = [self._weighted(np.ones((1, count)))]
-        blocks += [self._weighted(random.exponential(size=(size, count))) for size in sizes]
+        for size in sizes:
+            extra = None if unseen is None else partial(random.gamma, size=size)
+            blocks.append(self._weighted(random.exponential(size=(size, count)), extra, bool(unseen)))
         return {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
+
+    def intervals(self) -> dict[str, Estimate]:
+        """From one more wrong answer to one more right one; for accuracy, that is Clopper and Pearson's.
+
+        A bootstrap alone cannot imagine an outcome that it has not seen, so it is sure of 0 out of 5.
+        """
+        worse, better = self.resampled(unseen=False), self.resampled(unseen=True)
+        return {
+            name: Estimate.of(worse[name])._replace(high=Estimate.of(better[name]).high) for name in worse
+        }
 
     def absent_classes(self) -> list[str]:
         """Balanced accuracy leaves these out, as nothing can be recalled from them."""
@@ -69,14 +84,22 @@ class Marks:
             name for task, true in self.truth.items() for i, name in enumerate(CLASSES[task]) if i not in true
         ]
 
-    def _weighted(self, weights: np.ndarray) -> dict[str, np.ndarray]:
-        def percent(hits: np.ndarray, among: np.ndarray | slice = slice(None)) -> np.ndarray:
-            return 100 * (weights[..., among] * hits[among]).sum(-1) / weights[..., among].sum(-1)
+    def _weighted(
+        self, weights: np.ndarray, extra: Callable[[float], Any] | None = None, is_right: bool = False
+    ) -> dict[str, np.ndarray]:
+        """`extra` draws the weights of a share of one more action."""
+
+        def percent(
+            hits: np.ndarray, among: np.ndarray | slice = slice(None), share: float = 1
+        ) -> np.ndarray:
+            more, part = extra(share) if extra else 0.0, weights[..., among]
+            return 100 * ((part * hits[among]).sum(-1) + is_right * more) / (part.sum(-1) + more)
 
         scores = {f"accuracy_{OFFICIAL_NAMES[task]}": percent(hits) for task, hits in self.first.items()}
+        classes = {task: np.unique(true) for task, true in self.truth.items()}
         balanced = {
             f"balanced_accuracy_{OFFICIAL_NAMES[task]}": np.mean(
-                [percent(self.first[task], true == each) for each in np.unique(true)], 0
+                [percent(self.first[task], true == each, 1 / len(classes[task])) for each in classes[task]], 0
             )
             for task, true in self.truth.items()
         }

@@ -77,5 +77,5 @@ def _confusion(
     counts = np.zeros((len(CLASSES[task]),) * 2)
     for run in runs:
         for key, prediction in run.items():
-            counts[getattr(labels[key], task), prediction.ranking(task)[0]] += 1 / len(runs)
+            counts[getattr(labels[key], task), prediction.ranking(task)[:1]] += 1 / len(runs)
     return counts

@@ -1,0 +1,79 @@
+"""Files that read as starting boxes, but are more likely something else."""
+
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from touchline.core import columns
+from touchline.core.box_tables import BoxTable
+from touchline.core.boxes import areas, bounding_boxes, iou
+from touchline.core.errors import InputError
+from touchline.core.limits import MAX_BOXES
+from touchline.footage.frames import Frames
+
+SAME_TARGET = 0.5  # IoU between one target's boxes in neighbouring frames
+SOON = 10  # frames; a detector may be run on only one in so many
+SHRINKS = 0.25  # the area of typical corners' box, against that of the same numbers as x, y, w, h
+DESCRIPTIVE = (
+    "",
+    "index",
+    "class",
+    "classid",
+    "label",
+    "category",
+    "categoryid",
+    "confidence",
+    "conf",
+    "score",
+)
+
+
+def refuse_detections(path: Path, frames: np.ndarray, boxes: np.ndarray) -> None:
+    """Rows without an id each begin a track, so a detector's would follow every target many times over."""
+    order = frames.argsort(kind="stable")[: 2 * MAX_BOXES]
+    frames, boxes = frames[order], boxes[order]
+    listed = np.unique(frames)
+    is_dense = (listed[2:] - listed[:-2] == 2).any()
+    if is_dense or any(
+        after - before <= SOON
+        and iou(boxes[frames == after, None], boxes[frames == before]).max() > SAME_TARGET
+        for before, after in pairwise(listed)
+    ):
+        raise InputError(
+            f"{path}: has boxes without ids in frame after frame, as detections do, and each would begin a "
+            "track; keep one frame's rows, or add a column named id"
+        )
+
+
+def check_one_frame(given: BoxTable, boxes: np.ndarray, source: Frames | None, notes: list[str]) -> None:
+    """For a file without frames or ids, which may yet be targets over time."""
+    table, repeats = given.table, np.tril(iou(boxes[:, None], boxes), -1).max(axis=1) > SAME_TARGET
+    layout = columns.box_columns(table.names)
+    known = {*columns.KNOWN, *DESCRIPTIVE, *table.text, *(layout.names if layout else ())}
+    counts = [name for name in table.names if name not in known and (table.column(name) % 1 == 0).all()]
+    if repeats.mean() >= 0.5 and (counts or (source and len(given.boxes) == source.count)):
+        advice = (
+            f"if {' or '.join(counts)} holds frames or ids, name it frame or id" if counts else "keep row 1"
+        )
+        raise InputError(
+            f"{table.path}: its rows look like the same targets in frame after frame, but each would begin a "
+            f"track; {advice}, or give each target an id"
+        )
+    if counts:
+        notes.append(f"{table.path}: not used, columns that are not named frame or id: {', '.join(counts)}")
+    if repeats.mean() >= 0.5:
+        notes.append(f"{table.path}: most rows overlap an earlier one, yet each begins a track of its own")
+
+
+def refuse_corners(path: Path, boxes: np.ndarray, size: tuple[int, int]) -> None:
+    """For a file without a header, whose every row would also be a box in the picture as two corners."""
+    near, far = boxes[:, :2], boxes[:, 2:]
+    if not ((near >= 0) & (near < far) & (far <= size)).all():
+        return
+    sticks_out = (near + far > np.add(size, 1)).any()
+    if sticks_out or (len(boxes) > 1 and (areas(bounding_boxes(boxes)) < SHRINKS * areas(boxes)).all()):
+        raise InputError(
+            f"{path}: its boxes fit the {size[0]}x{size[1]} frame better as corners; add a header that names "
+            "their columns x1,y1,x2,y2, or x,y,w,h if they are sizes"
+        )

@@ -1,0 +1,61 @@
+"""From a line of a table to its cells, and from a cell to a number."""
+
+import csv
+import math
+import re
+
+MISSING = frozenset({"", "na", "n/a", "#n/a", "null", "none"})
+BRACKETS = "'[]() "  # around numbers that Python printed
+COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?]|#{3,}[,;\t])")  # unless it is a spreadsheet's error: #REF!
+NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,]*(e[-+]?\d+)?$|nan$", re.IGNORECASE)
+TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u00a0": None, "\u202f": None})  # minus, thousands spaces
+MAYBE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+
+
+class AmbiguousNumber(ValueError):
+    """A comma that may be the decimal mark or may group thousands."""
+
+
+def separator_of(line: str) -> str:
+    line = re.sub(r'"[^"]*"', "_", line).rstrip()
+    if ";" in line.rstrip(";"):
+        return ";"
+    if "\t" in line.strip() and not re.search(r",\s|\s,", line):
+        return "\t"
+    return "," if "," in line else " "
+
+
+def split(line: str, separator: str) -> list[str]:
+    """A line's cells, up to the last that is not empty."""
+    line = line.rstrip().rstrip(";")
+    if separator == " ":
+        line = " ".join(line.strip().strip("[]").split())
+    if '"' in line and len(line) < csv.field_size_limit():
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    else:
+        cells = line.split(separator)
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1].strip(BRACKETS):
+        cells.pop()
+    return cells
+
+
+def is_text(cells: list[str]) -> bool:
+    """Whether a line is a title or header, as opposed to a row of numbers with a mistake in it."""
+    words = [word.strip(BRACKETS) for word in " ".join(cells).split()]
+    if all(word.lower() in MISSING for word in words):
+        return False
+    numeric = [bool(NUMBER.match(word)) for word in words]
+    return sum(numeric) < 3 and (not numeric[0] or sum(numeric) < len(words) / 2)
+
+
+def to_number(cell: str, separator: str) -> float:
+    """NaN for an empty cell or a word that stands for one. Other text raises ValueError."""
+    text = cell.strip(BRACKETS).translate(TYPOGRAPHY)
+    if text.lower() in MISSING:
+        return math.nan
+    if "," in text and "." in text:  # the earlier mark groups thousands
+        text = text.replace(min(",", ".", key=text.index), "")
+    elif separator not in ";\t" and MAYBE_THOUSANDS.fullmatch(text):
+        raise AmbiguousNumber(cell)
+    return float(text.replace(",", "."))

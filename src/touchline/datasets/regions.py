@@ -1,0 +1,42 @@
+"""The rows that VOT's files have besides rectangles and polygons: masks, and codes in place of a box."""
+
+import math
+import re
+
+import numpy as np
+
+from touchline.core.errors import InputError
+
+CODE = re.compile(r"([012])(\.0*)?[,;\s]*")  # no region, a start, a failure
+MASK = re.compile(r"m-?\d{1,9},-?\d{1,9}(,\d{1,9}){2,}")
+NO_BOX = [math.nan] * 4
+
+
+class Regions:
+    """Give one to `read_table` for those rows. It remembers what it met."""
+
+    def __init__(self) -> None:
+        self.codes: list[int] = []
+        self.masks = 0
+
+    def __call__(self, line: str) -> list[float] | None:
+        if code := CODE.fullmatch(line):
+            self.codes.append(int(code[1]))
+            return NO_BOX
+        if MASK.fullmatch(line):
+            self.masks += 1
+            return _mask_box(*map(int, line[1:].split(",")))
+        return None
+
+
+def _mask_box(x: int, y: int, w: int, h: int, *runs: int) -> list[float]:
+    """The box around a mask whose runs, of background and target in turn, fill x, y, w, h row by row."""
+    if sum(runs) > w * h:
+        raise InputError(f"the mask has {sum(runs)} pixels, but its box only {w} x {h}")
+    lengths = np.array(runs[1::2], int)
+    ends = np.cumsum(runs, dtype=int)[1::2][lengths > 0]
+    if not len(ends):
+        return NO_BOX
+    (top, left), (bottom, right) = np.divmod(ends - lengths[lengths > 0], w), np.divmod(ends - 1, w)
+    low, high = (0, w - 1) if (top != bottom).any() else (left.min(), right.max())
+    return [float(value) for value in (x + low, y + top[0], high - low + 1, bottom[-1] - top[0] + 1)]
