@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tracemalloc
 
 import cv2
 import numpy as np
@@ -220,6 +221,20 @@ def test_a_patch_shows_a_tilted_target_upright(side):
 def test_settings_out_of_range_are_refused_by_name(setting):
     with pytest.raises(InputError, match=next(iter(setting))):
         touchline.create("general", **setting)
+
+
+def test_targets_share_their_scratch_buffers_and_keep_their_own_boxes(moving_target):
+    frames, truth = moving_target(count=5)
+    group, alone = touchline.create_group("general"), touchline.create("general")
+    alone.init(frames[0], truth[0])
+    expected = [alone.update(frame) for frame in frames[1:]]
+    tracemalloc.start()
+    for shift in range(4):
+        group.add(frames[0], truth[0] + (30 * shift, 0, 0, 0))
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held / 4 < 3.6e6
+    assert [group.update(frame)[1] for frame in frames[1:]] == expected
 
 
 def test_needs_no_torch():

@@ -2,6 +2,8 @@
 
 import gc
 import tracemalloc
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -14,6 +16,7 @@ from touchline.core.boxes import centres, iou
 from touchline.core.errors import InputError
 from touchline.synthetic.plays import play
 from touchline.trackers.soccer.camera import Camera
+from touchline.trackers.soccer.neighbours import NEAR, Crowd, within
 
 SIZE = (400, 200)
 RED, BLUE = ((40, 40, 210), (235, 235, 235)), ((200, 70, 30), (30, 30, 30))
@@ -232,6 +235,22 @@ def test_players_join_and_leave_a_team():
     boxes = [group.update(frame) for frame in frames[2:]]
     assert list(boxes[-1]) == [joined]
     assert iou(boxes[-1][joined], second[-1]) > 0.7
+
+
+def test_a_crowd_finds_those_nearby_without_asking_everyone():
+    random = np.random.default_rng(0)
+    bodies = [
+        Mock(place=random.uniform(0, 1000, 2), motion=SimpleNamespace(stature=random.uniform(20, 60)))
+        for _ in range(100)
+    ]
+    crowd = Crowd(bodies[:10])
+    bodies[0].place = np.array([500.0, 500.0])
+    for body in bodies:
+        crowd.put(body)
+    assert bodies[0] in crowd.around(bodies[0].place)
+    for point in random.uniform(0, 1000, (50, 2)):
+        assert crowd.has_near(point, NEAR) == any(within(point, body, NEAR) for body in bodies)
+        assert len(crowd.around(point, 50)) < 10
 
 
 def test_memory_stays_flat():

@@ -9,6 +9,7 @@ import numpy as np
 from touchline.core.settings import require_range
 from touchline.trackers.general.appearance import CELL, Appearance, halved, taper
 from touchline.trackers.general.palette import Palette
+from touchline.trackers.general.scratch import shared
 from touchline.trackers.parts.pose import Pose, patch_sides, upright
 from touchline.trackers.parts.regularised import RegularisedFilter
 
@@ -46,8 +47,7 @@ class Locator:
         side = max(CELLS / max(settings.window, LEAST_WINDOW / pose.side), LEAST_TARGET)
         self.target = w, h = patch_sides(pose, side)  # cells
         self.colour_weight = settings.colour_weight
-        self._focused = Appearance(settings.colour_channels, taper(CELLS))
-        self._wide = Appearance(settings.colour_channels, np.minimum(taper(CELLS) / PLATEAU, 1))
+        self._has_colour = settings.colour_channels
         self.filter = RegularisedFilter(CELLS, CELLS, self.target, settings.spatial, settings.temporal)
         self.palette = Palette((w * HALF_CELL, h * HALF_CELL))
         self._places = HALF_CELL * np.arange(CELLS)
@@ -61,7 +61,7 @@ class Locator:
 
     def search(self, frame: np.ndarray, pose: Pose) -> Detection:
         """The best place in the window about a pose. The middle is preferred."""
-        scores = response = self._respond(frame, pose, self._focused)
+        scores = response = self._respond(frame, pose, is_wide=False)
         if self.colour_weight:
             colours = self.palette.response(self._likelihood, self._places)
             scores = cv2.scaleAdd(colours, self.colour_weight, scores)
@@ -75,7 +75,7 @@ class Locator:
 
     def survey(self, frame: np.ndarray, pose: Pose) -> Detection:
         """What the remembered filter likes best anywhere in the window. It is rougher than `search`."""
-        self._respond(frame, pose, self._wide)
+        self._respond(frame, pose, is_wide=True)
         response = self.filter.recall()
         self._best = divmod(int(response.argmax()), CELLS)
         return Detection(self._place(response), float(response[self._best]))
@@ -87,11 +87,12 @@ class Locator:
         self.filter.learn(rate, dx, dy)
         self._learn_colours(dx, dy, min(1.0, rate * COLOUR_RATE))
 
-    def _respond(self, frame: np.ndarray, pose: Pose, appearance: Appearance) -> np.ndarray:
+    def _respond(self, frame: np.ndarray, pose: Pose, is_wide: bool) -> np.ndarray:
         w, h = self.target
         patch = upright(frame, pose, (w * CELL, h * CELL), (CELLS * CELL, CELLS * CELL))
         self._searched, self._half = pose, halved(patch)
         self._likelihood = self.palette.likelihood(self._half)
+        appearance = shared(_appearance, self._has_colour, is_wide)
         return self.filter.respond(appearance(patch, self._half, self._likelihood))
 
     def _place(self, scores: np.ndarray) -> Pose:
@@ -101,6 +102,10 @@ class Locator:
 
     def _learn_colours(self, dx: float, dy: float, rate: float) -> None:
         self.palette.learn(self._half, (CELLS / 2 + dx) * HALF_CELL, (CELLS / 2 + dy) * HALF_CELL, rate)
+
+
+def _appearance(has_colour: bool, is_wide: bool) -> Appearance:
+    return Appearance(has_colour, np.minimum(taper(CELLS) / PLATEAU, 1) if is_wide else taper(CELLS))
 
 
 def _vertex(line: np.ndarray, index: int) -> float:

@@ -11,6 +11,7 @@ import numpy as np
 
 from touchline.trackers.general.appearance import CELL, halved, taper
 from touchline.trackers.general.palette import Palette
+from touchline.trackers.general.scratch import shared
 from touchline.trackers.parts.hog import CHANNELS, Hog
 from touchline.trackers.parts.jit import aligned_zeros, kernel
 from touchline.trackers.parts.pose import Pose, patch_sides, upright
@@ -34,7 +35,7 @@ SHIFTS = np.linspace(PLACES[0], PLACES[-1], 32 * (TILES - 1) + 1)  # at which th
 
 
 class ShapeFilter:
-    """`refine` corrects a pose whose centre is right, and `learn` updates the model from that call."""
+    """`refine` corrects a pose whose centre is right, and `learn`, called next, updates the model from it."""
 
     def __init__(self, frame: np.ndarray, pose: Pose, axes: Sequence[str], palette: Palette | None) -> None:
         """`axes` are keys of STEPS. With a palette, its likelihood joins the HOG features."""
@@ -46,13 +47,11 @@ class ShapeFilter:
         stretch = (pose.w / self._target[0]) / (pose.h / self._target[1])
         self._pixels = _tile_points(self._steps, rows, cols, stretch) + np.float32((self._side - 1) / 2)
         self._cells = np.array([halved(halved(plane)) for plane in self._pixels])
-        weights = np.tile(np.sqrt(np.outer(taper(rows), taper(cols))), (len(axes) * TILES, 1))
-        self._hog = Hog(len(weights), cols, CELL, weights)
+        self._layout = len(axes), rows, cols, palette is not None
         self._transform, self._synthesis = _transforms()
-        shape = len(axes), 2 * len(WAVES), rows * cols * CHANNELS
-        self._sample, self._mean = aligned_zeros(*shape), aligned_zeros(*shape)
         self._power, self._found = np.zeros((len(axes), len(WAVES))), np.zeros(len(axes))
         self._look(frame, pose)
+        self._mean = aligned_zeros(*self._sample.shape)
         self.learn(1.0)
         self._first, self._first_power = self._mean.copy(), _with_ridge(self._power)
 
@@ -73,11 +72,18 @@ class ShapeFilter:
     def _look(self, frame: np.ndarray, pose: Pose) -> None:
         patch = upright(frame, pose, self._target, (self._side, self._side))
         grey = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY) if patch.ndim == 3 else patch
-        features = self._hog(_at(grey, self._pixels))
+        hog, self._sample = shared(_buffers, *self._layout)
+        features = hog(_at(grey, self._pixels))
         if self._palette:
             likelihood = cv2.blur(self._palette.likelihood(patch), (CELL + 1, CELL + 1))
             features[..., -1] = _at(likelihood, self._cells) * LIKELIHOOD_GAIN
         np.matmul(self._transform, features.reshape(len(self._steps), TILES, -1), out=self._sample)
+
+
+def _buffers(axes: int, rows: int, cols: int, _has_palette: bool) -> tuple[Hog, np.ndarray]:
+    """A palette's likelihood fills the last channel, so those without one need buffers of their own."""
+    weights = np.tile(np.sqrt(np.outer(taper(rows), taper(cols))), (axes * TILES, 1))
+    return Hog(len(weights), cols, CELL, weights), aligned_zeros(axes, 2 * len(WAVES), rows * cols * CHANNELS)
 
 
 def _at(image: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from touchline.trackers.soccer.body import DOUBTFUL, Body
 from touchline.trackers.soccer.crop import HEIGHT, PlayerCrop
-from touchline.trackers.soccer.neighbours import APART, claims, cover, within
+from touchline.trackers.soccer.neighbours import APART, COVER_REACH, Crowd, claims, cover, within
 
 SHRINK = 2
 SIZE, REACH = (96, 56), (44, 16)  # px of the coarse crop, and the shifts tried in it
@@ -22,7 +22,7 @@ SAME_PLACE = (0.15, 0.15)
 UNNOTICED = 5  # frames for which a player strays before the match fails
 
 
-def recover(body: Body, frame: np.ndarray, players: Sequence[Body], extras: Sequence[Body]) -> None:
+def recover(body: Body, frame: np.ndarray, players: Crowd, extras: Crowd) -> None:
     """Try the best sign of the kit nearby if the track matches badly, is on another kit, or shares a body."""
     colours = body.scores.colours
     is_lost = body.match < DOUBTFUL and body.doubted > 0
@@ -30,8 +30,10 @@ def recover(body: Body, frame: np.ndarray, players: Sequence[Body], extras: Sequ
     is_sharing = colours > OWN_KIT and body.covered > SHARING
     if not (is_lost or is_astray or is_sharing):
         return
+    nearby = body.motion.centre, (X[-1] + COVER_REACH) * body.motion.stature
+    others = [each for each in players.around(*nearby) if each is not body]
     # A track that has slid onto a team-mate leaves its own player to be taken for a look-alike.
-    others = [*players, *(each for each in extras if not is_sharing or within(each.place, body, APART))]
+    others += [each for each in extras.around(*nearby) if not is_sharing or within(each.place, body, APART)]
     frames = body.covered if is_sharing else body.doubted + 1 if body.doubted else SPREADING
     if not (sign := _best_sign(body, frame, others, frames)):
         return

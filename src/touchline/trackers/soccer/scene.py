@@ -13,6 +13,7 @@ from touchline.footage.shots import CutDetector
 from touchline.trackers.soccer import neighbours
 from touchline.trackers.soccer.body import Body
 from touchline.trackers.soccer.camera import STILL, Camera
+from touchline.trackers.soccer.neighbours import Crowd
 from touchline.trackers.soccer.recovery import recover
 from touchline.trackers.soccer.settings import SoccerSettings
 
@@ -50,35 +51,43 @@ class Scene:
             body.look(frame, body.motion.centre)
 
         _for_each(look, bodies)
-        ordered = neighbours.front_to_back(bodies)
-        known = ordered if self.settings.neighbours else []
-        for rank, body in enumerate(ordered):
-            body.choose(neighbours.cover(body, known[:rank], self.size))
+        in_front = Crowd([])
+        for body in neighbours.front_to_back(bodies):
+            near = in_front.around(body.crop.centre, neighbours.COVER_REACH * body.motion.stature)
+            body.choose(neighbours.cover(body, near, self.size))
+            if self.settings.neighbours:
+                in_front.put(body)
         if self.settings.recovery and self.settings.kit:
+            players, extras = (
+                Crowd(self.players if self.settings.neighbours else []),
+                Crowd(list(self.extras)),
+            )
             for body in self.players:
-                others = [other for other in self.players if other is not body and self.settings.neighbours]
-                recover(body, frame, others, list(self.extras))
+                recover(body, frame, players, extras)
+                if self.settings.neighbours:
+                    players.put(body)
         _for_each(lambda body: body.settle(camera, self.size), bodies)
         if self.settings.neighbours:
             self._renew_extras(frame)
         return True
 
     def _renew_extras(self, frame: np.ndarray) -> None:
+        players = Crowd(self.players)
         for extra, faint in list(self.extras.items()):
-            is_double = any(neighbours.within(extra.place, body, DOUBLE) for body in self.players)
+            is_double = players.has_near(extra.place, DOUBLE)
             self.extras[extra] = faint + 1 if is_double or extra.match < FAINT or extra.covered else 0
-            is_near = any(neighbours.within(extra.place, body, neighbours.NEAR) for body in self.players)
-            if self.extras[extra] > PATIENCE or not is_near:
+            if self.extras[extra] > PATIENCE or not players.has_near(extra.place, neighbours.NEAR):
                 del self.extras[extra]
+        known = Crowd([*self.players, *self.extras])
         for body in self.players:
             has_room = len(self.extras) < EXTRAS * len(self.players)
-            known = [*self.players, *self.extras]
             if (
                 has_room
                 and min(body.match, body.scores.colours) > CLEAR_SIGHT
                 and (box := neighbours.look_alike(body, known, self.size))
             ):
-                self.extras[Body(frame, box, self.settings)] = 0
+                self.extras[extra := Body(frame, box, self.settings)] = 0
+                known.put(extra)
 
 
 def _for_each(work: Callable[[Body], None], bodies: Sequence[Body]) -> None:
