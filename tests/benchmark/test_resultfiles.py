@@ -29,7 +29,7 @@ def score(tmp_path, capsys):
     ("files", "note"),
     [
         ({"res/cat.txt": CORNERS}, "read as x1,y1,x2,y2"),
-        ({"res/cat.txt": "61,56,20,30\n63,56,20,30\n65,56,20,30"}, "read as cx,cy,w,h"),
+        ({"res/cat.txt": "x,y,w,h\n61,56,20,30\n63,56,20,30\n65,56,20,30"}, "read as cx,cy,w,h"),
         ({"res/cat.txt": "41,51,30,20\n41,53,30,20\n41,55,30,20"}, "read as y,x,h,w"),
         ({"res/cat.txt": "x0,y0,x1,y1\n" + CORNERS}, ""),
         ({"res/cat.txt": "1\n53,41,20,30\n55,41,20,30"}, ""),
@@ -60,6 +60,7 @@ def test_results_of_another_target_are_scored_with_a_warning(score):
         ({"res/cat.txt": "1\n53,41,73,71\n55,41,75,71"}, "fit the truth only as corners"),
         ({"res/cat.txt": TRUTH, "truth/cat.txt": CORNERS}, "give the truth the header x1,y1,x2,y2"),
         ({"res/cat.txt": "0.2,0.3,0.1,0.1\n" * 3}, "fractions of the picture"),
+        ({"res/cat.txt": "51,41,20,30\n" + "0.2,0.3,0.1,0.1\n" * 2}, "after the first look like fractions"),
         ({"res/cat.txt": "1\n2\n0\n"}, "no one-pass run"),
         ({"res/cat.txt": "51,41,20,30\n1\n55,41,20,30"}, "no one-pass run"),
         ({"res/cat.txt": "2,1,53,41,20,30\n3,1,55,41,20,30"}, "2 rows for frames 2 to 3"),

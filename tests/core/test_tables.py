@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from touchline.core.box_tables import read_boxes
+from touchline.core.box_tables import read_box_table
 from touchline.core.errors import InputError
+from touchline.core.files import read_ini
 from touchline.core.tables import read_records, read_rows
 
 BOXES = [[10.5, 20, 30, 40], [-1, 1021.25, 31, 41]]
@@ -40,12 +41,18 @@ SAVED = {
     "prefixed": "width,bbox_x,bbox_y,bbox_width,bbox_height\n9,10.5,20,30,40\n9,-1,1021.25,31,41\n",
     "shirt numbers": "player,x,y,w,h\n#7,10.5,20,30,40\n# 1, 2 and 3 are out\n# 9,-1,1021.25,31,41\n",
     "separators in text": 'x,y,w,h,note\n10.5,20,30,40,left; tall\n-1,1021.25,31,41,"a\tb, c"\n',
+    "a note of two lines": 'x,note,y,w,h\n10.5,"tall,\n""fast""\n",20,30,40\n-1,6 ft 2",1021.25,31,41\n',
+    "tuples": "(10.5, 20, 30, 40)\n(-1, 1021.25, 31, 41)\n",
     "units": "x,y,w,h\npx,px,px,px\n10.5,20,30,40\n-1,1021.25,31,41\n",
     "a sentence": "# boxes are: y, x, h, w\n20,10.5,40,30\n1021.25,-1,41,31\n",
     "title alone": "Match 3, second half\n10.5,20,30,40\n-1,1021.25,31,41\n",
     "joined": "x,y,w,h\n10.5,20,30,40\nx,y,w,h\n-1,1021.25,31,41\n",
     "frames out of order": "frame_id,x,y,w,h\n2,-1,1021.25,31,41\n1,10.5,20,30,40\n",
 }
+
+
+def read_boxes(path):
+    return read_box_table(path).one_target().boxes
 
 
 def saved(folder, text):
@@ -101,6 +108,10 @@ def test_a_polygon_becomes_the_rectangle_around_it(tmp_path):
         ("1,10,20,30,40,0.9\n", "may be detections with a score"),
         ("video,x,y,w,h\na.mp4,1,2,3,4\nb.mp4,1,2,3,4\n", "names 2 videos"),
         ("1,1,5,5,9,9\n1,2,5,5,9,9\n", "has 2 ids"),
+        ("10,5;20;30;40\n1.060;20;30;40\n", "'1.060' is ambiguous"),
+        ("10.5;20;30;40\n1,060;20;30;40\n", "'1,060' is ambiguous"),
+        ("(3.5),20,30,40\n", "is not a number"),
+        ('x,y,w,h,note\n1,2,3,4,"tall\n5,6,7,8,\n', "line 2: opens a quote"),
         ('"1,021",2,3,4\n', "'1,021' is ambiguous"),
         ("1,2,3,4\n".encode("utf-16"), "not UTF-8"),
     ],
@@ -111,7 +122,9 @@ def test_a_bad_table_names_the_file_and_cause(tmp_path, text, message):
 
 
 @given(
-    rows=st.lists(st.lists(st.floats(-5000, 5000), min_size=4, max_size=4), min_size=1, max_size=5),
+    rows=st.lists(st.lists(st.floats(-5000, 5000), min_size=4, max_size=4), min_size=1, max_size=5).map(
+        lambda rows: [*rows, [0.5] * 4]
+    ),
     style=st.sampled_from([(",", "."), ("\t", "."), (" ", "."), (";", "."), (";", ","), ("\t", ",")]),
     ending=st.sampled_from(["\n", "\r\n", "\n\n"]),
 )
@@ -128,6 +141,11 @@ def test_memory_is_that_of_the_numbers(tmp_path):
     _, most = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert rows.shape == (20_000, 10) and most < 1.3 * rows.nbytes
+
+
+def test_an_ini_file_may_have_remarks(tmp_path):
+    path = saved(tmp_path, "[Sequence]\nframeRate = 30  # checked\ntrackletID_1= ball;1\n")
+    assert read_ini(path) == {"framerate": "30", "trackletid_1": "ball;1"}
 
 
 def test_a_table_of_text(tmp_path):

@@ -66,14 +66,14 @@ def check_one_frame(given: BoxTable, boxes: np.ndarray, source: Frames | None, n
         notes.append(f"{table.path}: most rows overlap an earlier one, yet each begins a track of its own")
 
 
-def refuse_corners(path: Path, boxes: np.ndarray, size: tuple[int, int]) -> None:
+def check_corners(path: Path, boxes: np.ndarray, size: tuple[int, int], notes: list[str]) -> None:
     """For a file without a header, whose every row would also be a box in the picture as two corners."""
     near, far = boxes[:, :2], boxes[:, 2:]
     if not ((near >= 0) & (near < far) & (far <= size)).all():
         return
-    sticks_out = (near + far > np.add(size, 1)).any()
-    if sticks_out or (len(boxes) > 1 and (areas(bounding_boxes(boxes)) < SHRINKS * areas(boxes)).all()):
-        raise InputError(
-            f"{path}: its boxes fit the {size[0]}x{size[1]} frame better as corners; add a header that names "
-            "their columns x1,y1,x2,y2, or x,y,w,h if they are sizes"
-        )
+    advice = "add a header that names the columns x1,y1,x2,y2, or x,y,w,h if they are sizes"
+    all_shrink = (areas(bounding_boxes(boxes)) < SHRINKS * areas(boxes)).all()
+    if (near + far > np.add(size, 1)).any() or (all_shrink and len(boxes) > 1):
+        raise InputError(f"{path}: its boxes fit the {size[0]}x{size[1]} frame better as corners; {advice}")
+    if all_shrink:
+        notes.append(f"{path}: read as x,y,w,h, though it would also fit as corners; to be sure, {advice}")

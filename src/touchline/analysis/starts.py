@@ -73,7 +73,7 @@ def read_starts(path: Path, first: int, stop: int | None = None, source: Frames 
     if numbers is None and given.ids is None:
         lookalikes.check_one_frame(given, boxes, source, notes)
     if source and not given.has_header and given.polygons is None:
-        lookalikes.refuse_corners(path, boxes, source.size)
+        lookalikes.check_corners(path, boxes, source.size, notes)
 
     unused = {
         "rows before --start": _listed(np.setdiff1d(ids[early], ids[frames == first])),

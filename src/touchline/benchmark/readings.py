@@ -1,9 +1,10 @@
-"""Whether a result without a header is x, y, w, h at all. A run begins on the truth, which tells."""
+"""Whether a result is x, y, w, h at all. A run begins on the truth, which tells."""
 
 from pathlib import Path
 
 import numpy as np
 
+from touchline.core.box_tables import FRACTIONS, are_fractions
 from touchline.core.boxes import bounding_boxes, from_centres, has_area, iou
 from touchline.core.errors import InputError, note
 
@@ -18,8 +19,8 @@ OPENING = 6  # rows in which any tracker is still near its target
 ON_TARGET, OFF_TARGET = 0.7, 0.4  # mean IoU
 
 
-def as_boxes(path: Path, rows: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """The rows as x, y, w, h. `truth` is in the same coordinates."""
+def as_boxes(path: Path, rows: np.ndarray, truth: np.ndarray, has_header: bool) -> np.ndarray:
+    """The rows as x, y, w, h. `truth` is in the same coordinates. A header settles what is only likely."""
     opening, truth = rows[: min(OPENING, len(truth))], truth[: min(OPENING, len(rows))]
 
     def begins_on_truth(boxes: np.ndarray, tolerance: float = SAME) -> bool:
@@ -28,6 +29,8 @@ def as_boxes(path: Path, rows: np.ndarray, truth: np.ndarray) -> np.ndarray:
     def overlap(boxes: np.ndarray) -> float:
         return float(iou(boxes, truth)[1:].mean()) if len(truth) > 1 else 0.0
 
+    if are_fractions(rows[1:]):
+        raise InputError(f"{path}: its boxes after the first {FRACTIONS}")
     if not begins_on_truth(opening, 2 * SAME):
         for header, reading in READINGS.items():
             if begins_on_truth(reading(opening)) and overlap(reading(opening)) >= overlap(opening):
@@ -37,7 +40,7 @@ def as_boxes(path: Path, rows: np.ndarray, truth: np.ndarray) -> np.ndarray:
             raise InputError(
                 f"{path}: row 1 is the truth's first row read as corners; give the truth the header x1,y1,x2,y2"
             )
-    could_be_corners = (opening[1:, 2:] > opening[1:, :2]).all()
+    could_be_corners = not has_header and (opening[1:, 2:] > opening[1:, :2]).all()
     if could_be_corners and overlap(bounding_boxes(opening)) > ON_TARGET and overlap(opening) < OFF_TARGET:
         raise InputError(
             f"{path}: its first rows fit the truth only as corners; add the header x1,y1,x2,y2 or x,y,w,h"

@@ -89,8 +89,8 @@ def _boxes(path: Path, target: Target) -> np.ndarray:
     is_ours = {"frame", "id", "confidence"} <= set(result.table.names) or (is_track and is_track_output(path))
     shift = np.array([1, 1, 0, 0]) * (0 if is_ours else target.origin)
     boxes = _by_frame(result, target) if is_track else result.boxes
-    if not (result.has_header or is_ours or result.polygons is not None):
-        boxes = as_boxes(path, boxes, target.truth + shift)
+    if result.polygons is None:
+        boxes = as_boxes(path, boxes, target.truth + shift, result.has_header)
     # OTB's Board and Twinnings end in a row without a box, which no result can change.
     if len(boxes) > len(target) or has_area(target.truth[len(boxes) :]).any():
         late = f" (its runs start at frame {target.first + 1})" if target.first else ""

@@ -15,7 +15,7 @@ from touchline.core.tables import BOX, SpecialRow, Table, read_table
 
 POLYGON, MOT_ROW = 8, 6  # numbers in a row; MOT's may have more
 SKEW = 0.1  # of a polygon's longer side: how far it may be from a parallelogram and still count as one
-USE_FLAGS, IGNORE_FLAGS = ("conf", "flag", "mark"), ("ignore", "ignored", "outside")
+USE_FLAGS, IGNORE_FLAGS = ("conf", "flag", "mark", "notignored"), ("ignore", "ignored", "outside")
 WHOLE_PICTURE = 1.5  # the most that a fraction of the picture reaches, for a box that sticks out
 FRACTIONS = "look like fractions of the picture, under a pixel in size; give the left, top and size in pixels"
 TO_BOXES: dict[str, Callable[[np.ndarray], np.ndarray]] = {"centre": from_centres, "points": bounding_boxes}
@@ -57,11 +57,6 @@ class BoxTable:
             raise InputError(f"{path}: its frame numbers have gaps or repeats; give one box a frame")
         polygons = None if self.polygons is None else self.polygons[order]
         return replace(self, boxes=self.boxes[order], frames=self.frames[order], polygons=polygons)
-
-
-def read_boxes(path: Path) -> np.ndarray:
-    """One target's x, y, w, h in each frame, in the file's own coordinates."""
-    return read_box_table(path).one_target().boxes
 
 
 def read_box_table(path: Path, eight: Eight = "polygons", special: SpecialRow | None = None) -> BoxTable:

@@ -10,10 +10,28 @@ COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?]|#{3,}[,;\t])")  # unless it is a 
 NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,]*(e[-+]?\d+)?$|nan$", re.IGNORECASE)
 TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u00a0": None, "\u202f": None})  # minus, thousands spaces
 MAYBE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+THOUSANDS_OR_PIXELS = re.compile(r"-?[1-9][.,]\d{3}")
 
 
 class AmbiguousNumber(ValueError):
     """A comma that may be the decimal mark or may group thousands."""
+
+
+class DecimalMarks:
+    """Whether a file's 1.060 or 1,060 is a fraction shows only in how its other numbers use that mark."""
+
+    def __init__(self) -> None:
+        self.decimal: set[str] = set()
+        self.doubtful: dict[str, str] = {}  # the first such cell with each mark
+
+    def see(self, cell: str) -> None:
+        if THOUSANDS_OR_PIXELS.fullmatch(cell):
+            self.doubtful.setdefault(cell[-4], cell)
+        elif (place := max(cell.rfind("."), cell.rfind(","))) >= 0:
+            self.decimal.add(cell[place])
+
+    def ambiguous(self) -> str | None:
+        return next((cell for mark, cell in self.doubtful.items() if mark not in self.decimal), None)
 
 
 def separator_of(line: str) -> str:
@@ -51,6 +69,8 @@ def is_text(cells: list[str]) -> bool:
 
 def to_number(cell: str, separator: str) -> float:
     """NaN for an empty cell or a word that stands for one. Other text raises ValueError."""
+    if cell[:1] + cell[-1:] == "()":  # how accountants write a negative number
+        raise ValueError(cell)
     text = cell.strip(BRACKETS).translate(TYPOGRAPHY)
     if text.lower() in MISSING:
         return math.nan

@@ -54,7 +54,7 @@ def _opened(path: Path) -> Iterator[TextIO]:
 def read_ini(path: Path) -> dict[str, str]:
     """The keys, in lower case and whatever their section, of a file that may be absent."""
     pairs = re.findall(r"^[ \t]*(\w+)[ \t]*[=:](.*)$", read_text(path) if path.is_file() else "", re.M)
-    return {key.lower(): value.strip().strip('"') for key, value in pairs}
+    return {key.lower(): re.split(r"\s[#;]", value)[0].strip().strip('"') for key, value in pairs}
 
 
 def read_json(path: Path) -> Any:

@@ -4,7 +4,7 @@ import math
 import re
 import sys
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain
@@ -13,13 +13,22 @@ from pathlib import Path
 import numpy as np
 
 from touchline.core import columns
-from touchline.core.cells import COMMENT, AmbiguousNumber, is_text, separator_of, split, to_number
+from touchline.core.cells import (
+    COMMENT,
+    AmbiguousNumber,
+    DecimalMarks,
+    is_text,
+    separator_of,
+    split,
+    to_number,
+)
 from touchline.core.columns import Names, box_columns, first_of, plain_names
 from touchline.core.errors import InputError
 from touchline.core.files import read_lines
 
 TEXT_SUFFIXES = frozenset({".txt", ".csv", ".tsv"})
 BOX = 4  # numbers, at the least
+OPEN_QUOTE = re.compile(r'(^|[,;\t])"[^"]*$')
 
 Lines = Iterator[tuple[int, str]]
 SpecialRow = Callable[[str], list[float] | None]  # a format's own kinds of row; None for any other line
@@ -56,8 +65,7 @@ def read_table(path: Path, special: SpecialRow | None = None) -> Table:
 
     Empty rows, `#` comments and titles are not data. A header must name a box's columns.
     """
-    with closing(read_lines(Path(path))) as text:
-        lines = enumerate(text, start=1)
+    with closing(_lines(Path(path))) as lines:
         names, separator, opening = _header(path, lines)
         return _Body(path, names, separator, special).read(chain(opening, lines))
 
@@ -66,12 +74,12 @@ def read_records(path: Path, key: str) -> dict[str, dict[str, str]]:
     """A table of text whose header has the column `key`: each row's other cells, by its cell in that one."""
     header: list[str] = []
     records: dict[str, dict[str, str]] = {}
-    for number, line in enumerate(read_lines(path), start=1):
+    for number, line in _lines(path):
         if not header:
             cells = split(line, separator := separator_of(line))
             if key in (names := plain_names(cells)):
                 header, place = cells, names.index(key)
-        elif (cells := split(line, separator))[place:] and cells != header:
+        elif any((cells := split(line, separator))[place : place + 1]) and cells != header:
             if COMMENT.match(line) and len(cells) != len(header):
                 continue
             if len(cells) > len(header):
@@ -82,6 +90,20 @@ def read_records(path: Path, key: str) -> dict[str, dict[str, str]]:
     if not header:
         raise InputError(f"{path}: needs a header with a column called {key}")
     return records
+
+
+def _lines(path: Path) -> Generator[tuple[int, str], None, None]:
+    """Numbered lines. One that ends inside a quoted cell is joined to the next."""
+    lines = enumerate(read_lines(path), start=1)
+    for number, line in lines:
+        if '"' in line and line.count('"') % 2 and OPEN_QUOTE.search(line) and not COMMENT.match(line):
+            parts = [line]
+            while len(parts) == 1 or not parts[-1].count('"') % 2:
+                if not (more := next(lines, None)):
+                    raise InputError(f"{path}, line {number}: opens a quote that never closes")
+                parts.append(more[1])
+            line = "".join(parts).replace("\n", " ")
+        yield number, line
 
 
 def _header(path: Path, lines: Lines) -> tuple[Names, str, list[tuple[int, str]]]:
@@ -150,11 +172,12 @@ class _Body:
         self.free = {place for place, name in enumerate(names) if name not in needed}
         sources = filter(None, (first_of(columns.IMAGE, names), first_of(columns.VIDEO, names)))
         self.text: dict[str, list[str]] = {name: [] for name in sources}
-        self.width, self.commented = len(names), 0
+        self.width, self.commented, self.marks = len(names), 0, DecimalMarks()
 
     def read(self, lines: Lines) -> Table:
         values, blank_rows = array("d"), []
-        separator = None if self.separator == " " else self.separator
+        # Semicolons take the slow way, as those files' points may group thousands.
+        separator = {" ": None, "\t": "\t"}.get(self.separator, ",")
         for number, line in lines:
             try:
                 row = list(map(float, line.split(separator)))  # most lines, several times faster
@@ -169,6 +192,11 @@ class _Body:
                     blank_rows += [len(row)] * bool(row)
                     continue
             values.fromlist(row)
+        if cell := self.marks.ambiguous():
+            raise InputError(
+                f"{self.path}: {cell!r} is ambiguous, as no other number has that decimal mark; "
+                "save the file without thousands separators"
+            )
         if not values and not blank_rows:
             raise InputError(f"{self.path}: holds no rows of numbers")
         rows = np.frombuffer(values).reshape(-1, self.width or blank_rows[0])
@@ -186,6 +214,9 @@ class _Body:
         if COMMENT.match(line) and not (0 in self.free and self._has_box(cells, separator)):
             self.commented += len(cells) >= BOX and not is_text(cells)
             return []
+        if separator == ";" or (separator == "\t" and "," in line):
+            for place in self.box or range(6):  # without a header, a box is among the first six
+                self.marks.see(cells[place] if place < len(cells) else "")
         row = self.special(line.strip()) if self.special and not self.names else None
         row = self._fitted(row or [self._number(cell, place, separator) for place, cell in enumerate(cells)])
         for name, texts in self.text.items():
@@ -224,7 +255,7 @@ class _Body:
             if isinstance(error, AmbiguousNumber):
                 raise InputError(f"{cell!r} is ambiguous; write it without the comma") from None
         advice = "; a column of text needs a header, such as frame,class,id,x,y,w,h, with frames from 1"
-        raise InputError(f"{cell[:40]!r} is not a number" + advice * (not self.names))
+        raise InputError(f"{cell[:40]!r} is not a number" + advice * (not self.names and cell[:1].isalpha()))
 
     def _fitted(self, row: list[float]) -> list[float]:
         if all(map(math.isnan, row)):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.core.box_tables import read_boxes
 from touchline.core.boxes import has_area
 from touchline.core.errors import InputError
 from touchline.core.files import read_text
 from touchline.core.tables import read_records
 from touchline.datasets.clip import Clip, Target, require_count
+from touchline.datasets.regions import read_target_labels
 from touchline.footage.frames import Frames, ImageFrames
 from touchline.footage.images import open_folder
 
@@ -64,7 +64,7 @@ def load(folder: Path) -> Clip:
 
 def read_target(path: Path, name: str, root: Path) -> Target:
     """A target from its label file. `root` may hold attributes.csv for sequences that OTB does not have."""
-    boxes = read_boxes(path)
+    boxes = read_target_labels(path).boxes
     entry = _entry(name, len(boxes), boxes[0])
     skipped = entry.skipped if entry else 0
     attributes = entry.attributes if entry else _own_attributes(root / "attributes.csv", name)
@@ -104,7 +104,7 @@ def _own_attributes(path: Path, name: str) -> list[str]:
 
 def _frames(folder: Path, files: list[Path], targets: list[Target]) -> Frames:
     frames = open_folder(folder / "img")
-    boxes = read_boxes(files[0])
+    boxes = read_target_labels(files[0]).boxes
     entry = _entry(targets[0].name, len(boxes), boxes[0])
     if entry and frames.count > len(boxes):
         frames = ImageFrames(

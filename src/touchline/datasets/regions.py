@@ -2,10 +2,12 @@
 
 import math
 import re
+from pathlib import Path
 
 import numpy as np
 
-from touchline.core.errors import InputError
+from touchline.core.box_tables import BoxTable, read_box_table
+from touchline.core.errors import InputError, note
 
 CODE = re.compile(r"([012])(\.0*)?[,;\s]*")  # no region, a start, a failure
 MASK = re.compile(r"m-?\d{1,9},-?\d{1,9}(,\d{1,9}){2,}")
@@ -27,6 +29,16 @@ class Regions:
             self.masks += 1
             return _mask_box(*map(int, line[1:].split(",")))
         return None
+
+
+def read_target_labels(path: Path) -> BoxTable:
+    """One target's box in each frame, in the file's own coordinates."""
+    labels = read_box_table(path, special=(regions := Regions())).one_target()
+    if any(regions.codes):
+        raise InputError(f"{path}: has the code of a start or a failure, so it is a result, not labels")
+    if regions.masks:
+        note(f"{path}: masks are read as the boxes around them")
+    return labels
 
 
 def _mask_box(x: int, y: int, w: int, h: int, *runs: int) -> list[float]:

@@ -5,13 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from touchline.core.box_tables import read_box_table
 from touchline.core.boxes import has_area
-from touchline.core.errors import InputError, note
 from touchline.core.files import read_text
 from touchline.core.tables import read_rows
 from touchline.datasets.clip import Clip, Target, refuse_other_benchmarks, require_count
-from touchline.datasets.regions import Regions
+from touchline.datasets.regions import read_target_labels
 from touchline.footage.frames import Frames
 from touchline.footage.images import open_folder
 
@@ -21,13 +19,7 @@ MARKER = "groundtruth.txt"
 def load(folder: Path) -> Clip:
     """One sequence. Rows without a box are not scored; *.tag and *.label files give attributes."""
     refuse_other_benchmarks(folder, "VOT")
-    labels = read_box_table(folder / MARKER, special=(regions := Regions())).one_target()
-    if any(regions.codes):
-        raise InputError(
-            f"{folder / MARKER}: has the code of a start or a failure, so it is a result, not labels"
-        )
-    if regions.masks:
-        note(f"{folder / MARKER}: masks are read as the boxes around them")
+    labels = read_target_labels(folder / MARKER)
     boxes = labels.boxes
     valid = has_area(boxes)
     tags = {}
