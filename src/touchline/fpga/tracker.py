@@ -14,7 +14,8 @@ from touchline.fpga.model.core import Model
 from touchline.fpga.model.design import Design
 from touchline.fpga.model.packets import Device
 from touchline.trackers.base import Tracker
-from touchline.trackers.kcf.correlation import Filter, KcfSettings, WindowedFilter
+from touchline.trackers.kcf.correlation import Filter, WindowedFilter
+from touchline.trackers.kcf.layout import KcfSettings, square_layout
 from touchline.trackers.parts.gaussian import GaussianFilter
 from touchline.trackers.parts.hog import FEATURES
 
@@ -40,7 +41,7 @@ class FpgaKcf(KcfSettings, Tracker):
     def start(self, frame: np.ndarray, box: Box) -> None:
         self._claim: Claim | None = None
         make_filter = GaussianFilter if self.arithmetic == "float32" else self._driver
-        self.core = WindowedFilter(frame, box, self, cells=self.cells, make_filter=make_filter)
+        self.core = WindowedFilter(frame, box, self, square_layout(box, self, self.cells), make_filter)
 
     def follow(self, frame: np.ndarray) -> Box:
         if self._claim and not self._claim.holds():

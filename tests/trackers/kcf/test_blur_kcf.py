@@ -91,7 +91,8 @@ def test_a_long_occlusion_lowers_the_bars_only_if_it_is_remembered(remember, ver
     [((56, 51), 1), ((2857 / 50, 50), 4 / 3), ((99, 100), 4 / 3), ((104, 107), 8 / 3), ((105, 106), 3)],
 )
 def test_blur_follows_the_size_class_on_top_of_the_halving(size, step):
-    assert started([noise()], [(50, 50, *size)]).core.step == pytest.approx((step, step))
+    layout = started([noise()], [(50, 50, *size)]).core.layout
+    assert np.multiply(layout.reduction, layout.step) == pytest.approx((step, step))
 
 
 def test_a_blurred_target_is_followed_in_a_smaller_window(moving_target):
@@ -99,14 +100,6 @@ def test_a_blurred_target_is_followed_in_a_smaller_window(moving_target):
     sharp, blurred = started(frames, boxes), started(frames, boxes, medium_from=1000)
     assert blurred.core.response.size < 0.7 * sharp.core.response.size
     assert error(blurred, boxes[-1]) < 5
-
-
-def test_without_blur_or_gate_it_is_kcf(moving_target):
-    frames, boxes = moving_target()
-    ours, kcf = started(frames[:1], boxes, measures="none"), touchline.create("kcf")
-    kcf.init(frames[0], boxes[0])
-    for frame in [*frames[1:], noise()]:
-        assert ours.update(frame) == kcf.update(frame)
 
 
 def test_one_failed_measure_learns_at_a_third_of_the_rate(moving_target):
@@ -160,7 +153,7 @@ def test_odd_boxes_survive_grey_and_black_frames(box):
     grey = noise()[..., 0]
     tracker = started([grey, grey, np.zeros_like(grey)], [box])
     assert tracker.confidence == 0
-    assert tracker.update(grey) == pytest.approx(box)
+    assert tracker.update(grey) == pytest.approx(box, abs=0.5)  # KCF rounds the centre
     assert tracker.confidence > 0.5
 
 

@@ -6,17 +6,17 @@ import numpy as np
 import oracle
 import pytest
 from conftest import texture
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import touchline
 from touchline.core.boxes import iou
 from touchline.trackers.parts import fft
-from touchline.trackers.parts.gaussian import GaussianFilter, gaussian_label
-from touchline.trackers.parts.hog import Hog
+from touchline.trackers.parts.gaussian import GaussianFilter, gaussian_label, unmoved
+from touchline.trackers.parts.hog import DOLLAR, Hog
 from touchline.trackers.parts.patches import Sampler
 
-sizes = st.sampled_from([int(size) for size in fft.FAST_SIZES if size <= 60])
+sizes = st.integers(1, 60)
 seeds = st.integers(0, 1000)
 
 
@@ -27,6 +27,11 @@ def follow(name, frames, box, **settings):
 
 
 @given(sizes, sizes, st.sampled_from([1, 3, 16, 32]), seeds)
+@example(1, 1, 1, 0)
+@example(2, 211, 1, 0)
+@example(49, 77, 32, 0)
+@example(53, 59, 16, 0)
+@example(46, 37, 32, 0)
 def test_fft_agrees_with_numpy_and_inverts(rows, cols, channels, seed):
     values = np.random.default_rng(seed).normal(size=(rows, cols, channels)).astype(np.float32)
     plan, spectrum, back = fft.plan(*values.shape), fft.zero_spectrum(*values.shape), np.empty_like(values)
@@ -34,6 +39,15 @@ def test_fft_agrees_with_numpy_and_inverts(rows, cols, channels, seed):
     fft.inverse(plan, spectrum, back)
     np.testing.assert_allclose(fft.as_complex(spectrum), np.fft.rfft2(values, axes=(1, 0)), atol=2e-4)
     np.testing.assert_allclose(back, values, atol=1e-5)
+
+
+def test_a_transform_owes_nothing_to_the_one_before():
+    values, plan = np.random.default_rng(0).random((7, 21, 1), np.float32), fft.plan(7, 21, 1)
+    first, second = fft.zero_spectrum(7, 21, 1), fft.zero_spectrum(7, 21, 1)
+    fft.forward(plan, values, first)
+    fft.inverse(plan, first * np.float32(1e20), np.empty_like(values))
+    fft.forward(plan, values, second)
+    np.testing.assert_array_equal(first, second)
 
 
 @given(st.integers(2, 9), st.integers(2, 9), st.integers(1, 6), st.booleans(), seeds)
@@ -45,20 +59,30 @@ def test_hog_agrees_with_the_oracle(rows, cols, cell, is_colour, seed):
     assert not features[..., 31].any()
 
 
+@given(st.integers(12, 40), st.integers(12, 40), st.integers(1, 6), st.booleans(), seeds)
+def test_dollars_hog_agrees_with_the_oracle_on_patches_of_any_size(height, width, cell, is_colour, seed):
+    patch = np.random.default_rng(seed).integers(0, 40, (height, width, 3), np.uint8)
+    patch = patch if is_colour else patch[..., 0].copy()
+    features = Hog(height // cell, width // cell, cell, conventions=DOLLAR)(patch)
+    np.testing.assert_allclose(features[..., :31], oracle.hog(patch, cell, dollar=True), atol=1e-5)
+
+
 @pytest.mark.parametrize("sigma", [0.5, 0.1])
-def test_filter_agrees_with_the_oracle(sigma):
-    scene, hog = texture(3, 120, 120), Hog(12, 10, weights=np.outer(np.hanning(12), np.hanning(10)))
+@pytest.mark.parametrize(("rows", "cols"), [(12, 10), (11, 13)])
+def test_filter_agrees_with_the_oracle(sigma, rows, cols):
+    scene, hog = texture(3, 120, 120), Hog(rows, cols, weights=np.outer(np.hanning(rows), np.hanning(cols)))
     first, second, later = (
-        hog(scene[y : y + 48, x : x + 40].copy()).copy() for x, y in [(30, 30), (31, 30), (22, 34)]
+        hog(scene[y : y + 4 * rows, x : x + 4 * cols].copy()).copy()
+        for x, y in [(30, 30), (31, 30), (22, 34)]
     )
-    label = gaussian_label(12, 10, 1.0)
+    label = gaussian_label(rows, cols, 1.0)
     model = GaussianFilter(label, sigma, 1e-4)
     for sample in (first, second):
         model.train(sample, 0.3)
     samples = [sample[..., :31].astype(float) for sample in (first, second)]
     expected = oracle.kcf_response(samples, later[..., :31], label, sigma, 1e-4, 0.3)
     np.testing.assert_allclose(model.respond(later), expected, atol=2e-4)
-    assert np.unravel_index(expected.argmax(), expected.shape) == (6 - 1, 5 + 2)
+    assert np.unravel_index(expected.argmax(), expected.shape) == (unmoved(rows) - 1, unmoved(cols) + 2)
 
 
 def test_a_patch_at_unit_step_is_a_crop_with_repeated_edges():

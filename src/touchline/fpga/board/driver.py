@@ -14,8 +14,11 @@ class Driver:
         self.design, self.device, self.is_trained = design, device, False
         self._centred = np.fft.fftshift(np.arange(design.cells).reshape(design.size, design.size))
 
-    def train(self, features: np.ndarray, rate: float) -> None:
-        """Blend in the model of these features. The first call sets the model, whatever the rate."""
+    def train(self, features: np.ndarray, rate: float, is_searched: bool = False) -> None:
+        """Blend in the model of these features. The first call sets the model, whatever the rate.
+
+        The core keeps no searched window, so they are sent again either way.
+        """
         if not 0 <= rate <= 1:
             raise ValueError(f"the learning rate must be from 0 to 1, not {rate}")
         if not _is_blank(features.reshape(-1)):  # As in float32, a blank window has nothing to teach.

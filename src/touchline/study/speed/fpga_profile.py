@@ -42,14 +42,14 @@ def profile(*, dataset: Dataset, frames: int, cells: int, bits: int) -> dict[str
 
 
 def stage_seconds(tracker: FpgaKcf, frames: Sequence[np.ndarray], box: np.ndarray) -> dict[str, float]:
-    """Window, HOG and filter are timed while tracking. The filter's FFTs run inside compiled code, so they
+    """The parts are timed while tracking. The filter's one-channel FFTs run inside compiled code, so they
     are timed alone, and its products, division and update (with the exponential) are what remains.
     """
     runs = [_while_tracking(tracker, frames, box) for _ in range(LAPS)]
-    whole, window, hog, respond, train = np.min(runs, axis=0).mean(axis=0)  # each frame's fastest lap
+    whole, window, hog, wide, respond, train = np.min(runs, axis=0).mean(axis=0)  # each frame's fastest lap
     features = tracker.core.hog.features
-    wide, narrow = _transforms(features), _transforms(features[..., :1].copy())
-    ffts = {stages.FEATURE_FFTS: 2 * wide[0], stages.KERNEL_FFTS: 2 * narrow[0] + 3 * narrow[1]}
+    forward, inverse = _transforms(features[..., :1].copy())
+    ffts = {stages.FEATURE_FFTS: wide, stages.KERNEL_FFTS: 2 * forward + 3 * inverse}
     return {
         stages.WINDOW: window,
         stages.HOG: hog,
@@ -61,11 +61,12 @@ def stage_seconds(tracker: FpgaKcf, frames: Sequence[np.ndarray], box: np.ndarra
 
 
 def _while_tracking(tracker: FpgaKcf, frames: Sequence[np.ndarray], box: np.ndarray) -> np.ndarray:
-    """[frames, 5] seconds: the whole update, then window, HOG, detection and training."""
+    """[frames, 6] seconds: the update; window and HOG; the features' FFTs; detection and training with them."""
     tracker.init(frames[0], box)
     core: Any = tracker.core
-    core.sampler, core.hog, core.filter.respond, core.filter.train = parts = [
-        Timed(part) for part in (core.sampler, core.hog, core.filter.respond, core.filter.train)
+    model = core.filter
+    core.window, core.hog, model.transform, model.respond, model.train = parts = [
+        Timed(part) for part in (core.window, core.hog, model.transform, model.respond, model.train)
     ]
     update, totals = Timed(tracker.update), []
     for frame in frames[1:]:

@@ -10,7 +10,8 @@ from touchline.core.errors import InputError
 from touchline.core.settings import require_range
 from touchline.trackers.base import Tracker
 from touchline.trackers.kcf.confidence import Gate, GateSettings, Reading, check_gate
-from touchline.trackers.kcf.correlation import KcfSettings, Peak, WindowedFilter
+from touchline.trackers.kcf.correlation import Peak, WindowedFilter
+from touchline.trackers.kcf.layout import KcfSettings, authors_layout
 
 AROUND = ((-1, 0), (1, 0), (0, -1), (0, 1))
 
@@ -44,7 +45,7 @@ class BlurKcf(GateSettings, KcfSettings, Tracker):
         return self.medium_shrink if area < self.large_from else self.large_shrink
 
     def start(self, frame: np.ndarray, box: Box) -> None:
-        self.core = WindowedFilter(frame, box, self, self.shrink(box[2] * box[3]))
+        self.core = WindowedFilter(frame, box, self, authors_layout(box, self, self.shrink(box[2] * box[3])))
         self.gate = Gate(self)
 
     def follow(self, frame: np.ndarray) -> Box:

@@ -2,49 +2,23 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from touchline.core.boxes import Box, around
-from touchline.core.settings import require_range
-from touchline.trackers.parts.fft import fast_size
-from touchline.trackers.parts.gaussian import GaussianFilter, gaussian_label
-from touchline.trackers.parts.hog import Hog
+from touchline.trackers.kcf.layout import KcfSettings, Layout, authors_layout
+from touchline.trackers.kcf.window import Point, Window
+from touchline.trackers.parts.gaussian import GaussianFilter, gaussian_label, unmoved
+from touchline.trackers.parts.hog import DOLLAR, Hog
 from touchline.trackers.parts.jit import kernel
-from touchline.trackers.parts.patches import Sampler
 
-Point = tuple[float, float]
-
-MIN_CELLS = 8  # a side; fewer leave a tiny target no room to move
-MAX_CELLS = 200  # geometric mean of the sides; a larger window is sampled more coarsely
 MIN_SIDE = 3.0  # px; scale search does not shrink a box below this
 FLAT = 1e-4  # a response that varies less than this shows nothing
 
 
-@dataclass
-class KcfSettings:
-    """The settings that all the KCF family share, at the original paper's values."""
-
-    window: float = 2.5  # × the target's sides
-    cell: int = 4  # px
-    kernel_sigma: float = 0.5
-    regularisation: float = 1e-4
-    label_sigma: float = 0.1  # × √area
-    learning_rate: float = 0.02
-    halve_from: float = 100.0  # √area in px from which the image is halved
-    colour: bool = False  # gradients from the strongest of three channels instead of the grey image
-
-    def __post_init__(self) -> None:
-        require_range(self, 1, 10, "window")
-        require_range(self, 1, 16, "cell")
-        require_range(self, 1e-9, 1e3, "kernel_sigma", "regularisation", "label_sigma")
-        require_range(self, 0, 1, "learning_rate")
-
-
 class Filter(Protocol):
-    def train(self, features: np.ndarray, rate: float) -> None: ...
+    def train(self, features: np.ndarray, rate: float, is_searched: bool, /) -> None: ...
     def respond(self, features: np.ndarray) -> np.ndarray: ...
 
 
@@ -64,30 +38,22 @@ class WindowedFilter:
         frame: np.ndarray,
         box: Box,
         settings: KcfSettings,
-        shrink: float = 1.0,
-        cells: int | None = None,
+        layout: Layout | None = None,
         make_filter: Callable[[np.ndarray, float, float], Filter] = GaussianFilter,
     ) -> None:
-        """`shrink` divides the window's resolution; `cells` resamples it to that many cells a side."""
-        x, y, w, h = box
-        self.size, self.centre, self.scale = (w, h), (x + w / 2, y + h / 2), 1.0
+        """The layout is by default the authors'."""
+        self.layout = layout = layout or authors_layout(box, settings)
+        _, _, w, h = box
+        self.size, self.centre, self.scale = (w, h), layout.centre, 1.0
         self.scale_limits = min(1.0, MIN_SIDE / min(w, h)), max(1.0, 2 * max(frame.shape) / max(w, h))
         self.cell, self.rate = settings.cell, settings.learning_rate
-        extent = w * settings.window / self.cell, h * settings.window / self.cell
-        if cells:
-            cols = rows = cells
-            self.step = extent[0] / cells, extent[1] / cells
-        else:
-            step = shrink * (2 if math.sqrt(w * h) >= settings.halve_from else 1)
-            step = max(step, math.sqrt(extent[0] * extent[1]) / MAX_CELLS)
-            cols, rows = (fast_size(max(side / step, MIN_CELLS)) for side in extent)
-            self.step = step, step
-        sigma = settings.label_sigma * math.sqrt(w * h / (self.step[0] * self.step[1])) / self.cell
+        cols, rows = (side // self.cell for side in layout.size)
+        sigma = settings.label_sigma * math.sqrt(layout.area) / self.cell
         self.filter = make_filter(
             gaussian_label(rows, cols, sigma), settings.kernel_sigma, settings.regularisation
         )
-        self.sampler = Sampler(cols * self.cell, rows * self.cell, settings.colour)
-        self.hog = Hog(rows, cols, self.cell, np.outer(np.hanning(rows), np.hanning(cols)))
+        self.window = Window(*layout.size, settings.colour, is_halved=layout.reduction == 2)
+        self.hog = Hog(rows, cols, self.cell, np.outer(np.hanning(rows), np.hanning(cols)), DOLLAR)
         self.response = np.zeros((rows, cols), np.float32)  # of the latest `detect`, until the next call
         self._detected: tuple[int, Point, float] | None = None
         self.learn(frame)
@@ -97,7 +63,9 @@ class WindowedFilter:
         return around(*self.centre, self.size[0] * self.scale, self.size[1] * self.scale)
 
     def features(self, frame: np.ndarray, centre: Point, scale: float) -> np.ndarray:
-        return self.hog(self.sampler(frame, centre, (self.step[0] * scale, self.step[1] * scale)))
+        reduction, first, middle, _, step, _ = self.layout
+        x, y = middle[0] + (centre[0] - first[0]) / reduction, middle[1] + (centre[1] - first[1]) / reduction
+        return self.hog(self.window(frame, (x, y), (step[0] * scale, step[1] * scale)))
 
     def detect(self, frame: np.ndarray, factor: float = 1.0, centre: Point | None = None) -> Peak:
         """Search a window `factor` times the present one, about `centre` or else the present place."""
@@ -106,8 +74,8 @@ class WindowedFilter:
         self.response = self.filter.respond(self.features(frame, centre, scale))
         self._detected = id(frame), centre, scale
         value, dx, dy = _peak(self.response)
-        pitch = self.cell * scale
-        return Peak(value, (x + dx * pitch * self.step[0], y + dy * pitch * self.step[1]), scale)
+        pitch, step = self.cell * scale * self.layout.reduction, self.layout.step
+        return Peak(value, (x + dx * pitch * step[0], y + dy * pitch * step[1]), scale)
 
     def move(self, peak: Peak) -> None:
         self.centre, self.scale = peak.centre, peak.scale
@@ -117,7 +85,7 @@ class WindowedFilter:
         is_at_hand = self._detected == (id(frame), self.centre, self.scale)
         features = self.hog.features if is_at_hand else self.features(frame, self.centre, self.scale)
         self._detected = None
-        self.filter.train(features, self.rate if rate is None else rate)
+        self.filter.train(features, self.rate if rate is None else rate, is_at_hand)
 
     def adopt(self, frame: np.ndarray, peak: Peak) -> Box:
         """Move to a peak, learn there, and return the box."""
@@ -128,14 +96,21 @@ class WindowedFilter:
 
 @kernel
 def _peak(response: np.ndarray) -> tuple[float, int, int]:
-    """The highest value, and its column and row counted from the centre. A flat response stays put."""
+    """The highest value, and its shift in columns and rows. A flat response stays put.
+
+    Of equal values the authors take the first, column by column from no shift.
+    """
     rows, cols = response.shape
-    values = response.ravel()
-    best, high, low = 0, values[0], values[0]
-    for i in range(len(values)):
-        low = min(low, values[i])
-        if values[i] > high:
-            best, high = i, values[i]
+    high, low, best, first = response[0, 0], response[0, 0], (0, 0), rows * cols
+    for row in range(rows):
+        for col in range(cols):
+            value = response[row, col]
+            low = min(low, value)
+            if value >= high:
+                dx, dy = col - unmoved(cols), row - unmoved(rows)
+                rank = (dx + cols * (dx < 0)) * rows + dy + rows * (dy < 0)
+                if value > high or rank < first:
+                    high, best, first = value, (dx, dy), rank
     if high - low < FLAT:
         return 0.0, 0, 0
-    return float(high), best % cols - cols // 2, best // cols - rows // 2
+    return float(high), best[0], best[1]

@@ -7,7 +7,8 @@ import numpy as np
 
 from touchline.core.boxes import Box
 from touchline.trackers.base import Tracker
-from touchline.trackers.kcf.correlation import KcfSettings, WindowedFilter
+from touchline.trackers.kcf.correlation import WindowedFilter
+from touchline.trackers.kcf.layout import KcfSettings
 from touchline.trackers.kcf.scales import check_pool, search_pool
 
 

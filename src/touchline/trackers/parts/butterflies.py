@@ -1,4 +1,4 @@
-"""Sixteen complex FFTs of one length at once (Stockham's algorithm, radices 2 to 5).
+"""Sixteen complex FFTs of one length at once (Stockham's algorithm). The length may be any.
 
 A signal is a tuple (pointer, start, step, imaginary): sample n has its real lanes at
 start + n * step, and its imaginary lanes `imaginary` floats further on.
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from touchline.trackers.parts.jit import inlined, kernel
-from touchline.trackers.parts.simd import LANES, load, store
+from touchline.trackers.parts.simd import LANES, load, splat, store
 
 Signal = tuple[Any, int, int, int]
 Complex = tuple[Any, Any]
@@ -101,17 +101,61 @@ def _butterfly(radix: int, x: Signal, y: Signal, table: np.ndarray, turn: int) -
     put(y, 1, times(y1, table[turn]))
 
 
+@inlined
+def _dense(radix: int, x: Signal, y: Signal, table: np.ndarray, turn: int, folded: Signal) -> None:
+    """`_butterfly` for any odd radix, by the definition of the DFT.
+
+    x[j] and x[-j] share a cosine and a sine, as do y[k] and y[-k], which leaves radix² real products.
+    """
+    length, x0 = len(table), get(x, 0)
+    y0 = x0
+    for j in range(1, radix // 2 + 1):
+        both, difference = plus_minus(get(x, j), get(x, radix - j))
+        put(folded, 2 * j - 2, both)
+        put(folded, 2 * j - 1, difference)
+        y0 = y0[0] + both[0], y0[1] + both[1]
+    put(y, 0, y0)
+    for k in range(1, radix // 2 + 1):
+        even, odd, angle, advance = x0, (splat(0.0), splat(0.0)), 0, k * (length // radix)
+        for j in range(radix // 2):
+            angle += advance - length if angle + advance >= length else advance
+            w, both, difference = table[np.uint64(angle)], get(folded, 2 * j), get(folded, 2 * j + 1)
+            even = even[0] + both[0] * w.real, even[1] + both[1] * w.real
+            odd = odd[0] + difference[0] * w.imag, odd[1] + difference[1] * w.imag
+        high, low = minus_plus_i(even, odd)
+        put(y, k, times(low, table[k * turn]))
+        put(y, radix - k, times(high, table[(radix - k) * turn]))
+
+
+@inlined
+def _radix(length: int) -> int:
+    """4 if that divides the length, or else its least prime factor."""
+    if length % 4 == 0:
+        return 4
+    factor = 2
+    while factor * factor <= length:
+        if length % factor == 0:
+            return factor
+        factor += 1
+    return length
+
+
 @kernel
 def transform(source: Signal, target: Signal, table: np.ndarray, scratch: Any) -> None:
-    """The FFT of len(table) samples. `scratch` points to room for twice as many; in place is fine."""
-    left, stride, half = len(table), 1, 0
-    while left > 1:
-        radix = 4 if left % 4 == 0 else 2 if left % 2 == 0 else 3 if left % 3 == 0 else 5
+    """The FFT of len(table) samples. `scratch` points to room for three times as many; in place is fine."""
+    left, stride, half, room = len(table), 1, 0, len(table) * 2 * LANES
+    while True:
+        radix = _radix(left)
         left //= radix
-        sink = target if left == 1 else (scratch, half * len(table) * 2 * LANES, 2 * LANES, LANES)
+        sink = target if left == 1 else (scratch, half * room, 2 * LANES, LANES)
         for p in range(left):
             for q in range(stride):
                 x = source[0], source[1] + (q + stride * p) * source[2], stride * left * source[2], source[3]
                 y = sink[0], sink[1] + (q + stride * p * radix) * sink[2], stride * sink[2], sink[3]
-                _butterfly(radix, x, y, table, p * stride)
+                if 2 <= radix <= 5:
+                    _butterfly(radix, x, y, table, p * stride)
+                else:
+                    _dense(radix, x, y, table, p * stride, (scratch, 2 * room, 2 * LANES, LANES))
+        if left == 1:
+            return
         source, stride, half = sink, stride * radix, 1 - half

@@ -1,25 +1,29 @@
 """Real two-dimensional FFTs of small many-channel maps, several times as fast as a general library's.
 
-A map is float32 [rows, cols, channels]; a multiple of 16 channels is fastest. Its spectrum is
+A map is float32 [rows, cols, channels], of any size; a multiple of 32 channels is fastest. Its spectrum is
 float32 [2, cols, rows // 2 + 1, channels]: real and imaginary parts, then the two frequencies.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from touchline.trackers.parts.butterflies import get, plus_minus, put, swapped, times, transform, twiddles
+from touchline.trackers.parts.butterflies import (
+    Signal,
+    get,
+    plus_minus,
+    put,
+    swapped,
+    times,
+    transform,
+    twiddles,
+)
 from touchline.trackers.parts.jit import aligned_zeros, inlined, kernel
 from touchline.trackers.parts.simd import LANES, pointer
 
-FAST_SIZES = np.array(sorted(2**a * 3**b * 5**c for a in range(1, 16) for b in range(5) for c in range(4)))[
-    1:
-]
-
-
-def fast_size(size: float) -> int:
-    """The nearest number of rows or columns that a plan takes."""
-    return int(FAST_SIZES[np.abs(np.log(FAST_SIZES / size)).argmin()])
+# For plain False and True, numba would compile each pass twice.
+FORWARD: Any = np.False_
+INVERSE: Any = np.True_
 
 
 class FftPlan(NamedTuple):
@@ -35,15 +39,14 @@ class FftPlan(NamedTuple):
 
 
 def plan(rows: int, cols: int, channels: int) -> FftPlan:
-    if rows not in FAST_SIZES or cols not in FAST_SIZES:
-        raise ValueError(f"no FFT of {rows} x {cols}: round each side with fast_size")
-    bins, is_narrow = rows // 2 + 1, channels % LANES > 0
-    row_width, column_width = (-(-count * channels // LANES) * LANES for count in (cols, bins))
+    bins, group = rows // 2 + 1, LANES * (1 + rows % 2)  # floats of a row that are transformed together
+    is_narrow = channels % group > 0
+    row_width, column_width = -(-cols * channels // group) * group, -(-bins * channels // LANES) * LANES
     return FftPlan(
         twiddles(rows // 2),
         twiddles(rows),
         twiddles(cols),
-        aligned_zeros(3, max(rows, cols) * 2 * LANES),
+        aligned_zeros(4, (max(rows, cols) + 1) * 2 * LANES),
         aligned_zeros(2, bins, row_width),
         aligned_zeros(rows * is_narrow, row_width),
         aligned_zeros(2, cols * is_narrow, column_width),
@@ -62,49 +65,77 @@ def as_complex(spectrum: np.ndarray) -> np.ndarray:
 @kernel
 def forward(plan: FftPlan, values: np.ndarray, spectrum: np.ndarray) -> None:
     """Write the spectrum of `values`."""
-    rows, _, channels = values.shape
-    lines = values.reshape(rows, -1)
-    if channels % LANES:
+    lines = values.reshape(len(values), -1)
+    if len(plan.padded):
+        _clear(plan.padded)
         _copy(lines, plan.padded, lines.shape[1])
         lines = plan.padded
-    _down_rows(plan, lines, False, 0.5)
-    _along_columns(plan, spectrum, False)
+    _down_rows(plan, lines, FORWARD, 0.5)
+    _along_columns(plan, spectrum, FORWARD)
 
 
 @kernel
 def inverse(plan: FftPlan, spectrum: np.ndarray, values: np.ndarray) -> None:
     """Write the map whose spectrum is given. The spectrum is left as it was."""
-    rows, cols, channels = values.shape
+    rows, cols, _ = values.shape
     lines = values.reshape(rows, -1)
-    _along_columns(plan, spectrum, True)
-    _down_rows(plan, plan.padded if channels % LANES else lines, True, 1 / (rows * cols))
-    if channels % LANES:
+    _along_columns(plan, spectrum, INVERSE)
+    _down_rows(plan, plan.padded if len(plan.padded) else lines, INVERSE, 1 / (rows * cols))
+    if len(plan.padded):
         _copy(plan.padded, lines, lines.shape[1])
 
 
 @kernel
 def _down_rows(plan: FftPlan, lines: np.ndarray, is_inverse: bool, gain: float) -> None:
-    """Between `lines` and `plan.middle`. Even and odd rows form one complex signal of half the length."""
-    half, width = len(plan.half_rows), lines.shape[1]
-    scratch = pointer(plan.scratch)
-    packed = scratch, 2 * plan.scratch.shape[1], 2 * LANES, LANES
-    for lane in range(0, width, LANES):
-        real = pointer(lines), lane, 2 * width, width
+    """Between `lines` and `plan.middle`. Two real signals are transformed as one complex one.
+
+    They are the even and the odd rows or, if the rows are odd in number, two neighbouring vectors.
+    """
+    (rows, width), half = lines.shape, len(plan.half_rows)
+    is_odd, scratch = rows % 2 == 1, pointer(plan.scratch)
+    table = plan.rows if is_odd else plan.half_rows
+    packed = scratch, 3 * plan.scratch.shape[1], 2 * LANES, int(LANES)  # a literal would be compiled apart
+    for lane in range(0, width, 2 * LANES if is_odd else LANES):
+        real = pointer(lines), lane, width if is_odd else 2 * width, LANES if is_odd else width
         bins = pointer(plan.middle), lane, width, (half + 1) * width
         if not is_inverse:
-            transform(real, packed, plan.half_rows, scratch)
-            put(packed, half, get(packed, 0))
-        source, target = (bins, packed) if is_inverse else (packed, bins)
-        for k in range(half // 2 + 1):
-            # X[k] and conj X[half - k] are even ± w odd; the inverse has the same form with conj w.
-            mirror = get(source, half - k)
-            even, odd = plus_minus(get(source, k), (mirror[0], 0.0 - mirror[1]))
-            w = plan.rows[k] * np.complex64(-1j)
-            low, high = plus_minus(even, times(odd, w.conjugate() if is_inverse else w))
-            put(target, k, (low[0] * gain, low[1] * gain))
-            put(target, half - k, (high[0] * gain, high[1] * -gain))
+            transform(real, packed, table, scratch)
+            put(packed, len(table), get(packed, 0))
+        if is_odd:
+            _part_vectors(packed, bins, rows, is_inverse, gain)
+        else:
+            _part_rows(packed, bins, plan.rows, is_inverse, gain)
         if is_inverse:
-            transform(swapped(packed), swapped(real), plan.half_rows, scratch)
+            transform(swapped(packed), swapped(real), table, scratch)
+
+
+@inlined
+def _part_rows(packed: Signal, bins: Signal, table: np.ndarray, is_inverse: bool, gain: float) -> None:
+    """X[k] and conj X[half - k] are even ± w odd; the inverse has the same form with conj w."""
+    half = len(table) // 2
+    source, target = (bins, packed) if is_inverse else (packed, bins)
+    for k in range(half // 2 + 1):
+        mirror = get(source, half - k)
+        even, odd = plus_minus(get(source, k), (mirror[0], 0.0 - mirror[1]))
+        w = table[k] * np.complex64(-1j)
+        low, high = plus_minus(even, times(odd, w.conjugate() if is_inverse else w))
+        put(target, k, (low[0] * gain, low[1] * gain))
+        put(target, half - k, (high[0] * gain, high[1] * -gain))
+
+
+@inlined
+def _part_vectors(packed: Signal, bins: Signal, rows: int, is_inverse: bool, gain: float) -> None:
+    """With A and B the spectra of the two vectors, Z[k] and conj Z[-k] are A[k] ± i B[k]."""
+    beside = bins[0], bins[1] + LANES, bins[2], bins[3]
+    for k in range(rows // 2 + 1):
+        if is_inverse:
+            a, b = get(bins, k), get(beside, k)
+            put(packed, rows - k, ((a[0] + b[1]) * gain, (b[0] - a[1]) * gain))
+            put(packed, k, ((a[0] - b[1]) * gain, (b[0] + a[1]) * gain))
+        else:
+            a, b = get(packed, k), get(packed, rows - k)
+            put(bins, k, ((a[0] + b[0]) * gain, (a[1] - b[1]) * gain))
+            put(beside, k, ((a[1] + b[1]) * gain, (b[0] - a[0]) * gain))
 
 
 @kernel
@@ -112,7 +143,7 @@ def _along_columns(plan: FftPlan, spectrum: np.ndarray, is_inverse: bool) -> Non
     """Between `plan.middle` and `spectrum`."""
     _, cols, bins, channels = spectrum.shape
     middle, turned, scratch = plan.middle, plan.turned, pointer(plan.scratch)
-    is_narrow = channels % LANES > 0
+    is_narrow = len(plan.padded) > 0
     flat = spectrum.reshape(2 * cols, -1)
     width = turned.shape[2]
     if is_narrow and is_inverse:
@@ -133,9 +164,17 @@ def _along_columns(plan: FftPlan, spectrum: np.ndarray, is_inverse: bool) -> Non
         source, target = (swapped(frequency), swapped(space)) if is_inverse else (space, frequency)
         transform(source, target, plan.cols, scratch)
     if is_narrow and is_inverse:
+        _clear(middle)
         _transpose(turned, middle, channels)
     elif is_narrow:
         _copy(turned.reshape(2 * cols, width), flat, bins * channels)
+
+
+@inlined
+def _clear(buffer: np.ndarray) -> None:
+    """Padding can share a signal with real values, whose rounding would then depend on the previous call."""
+    for i in range(buffer.size):
+        pointer(buffer)[i] = 0
 
 
 @inlined

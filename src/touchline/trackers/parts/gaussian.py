@@ -11,10 +11,17 @@ from touchline.trackers.parts.jit import aligned_zeros, inlined, kernel
 from touchline.trackers.parts.simd import LANES, load, splat, total
 
 
+@inlined
+def unmoved(cells: int) -> int:
+    """The index of no shift along a response. KCF's shifts run from -⌈cells / 2⌉ to ⌊cells / 2⌋ - 1."""
+    return (cells + 1) // 2
+
+
 def gaussian_label(rows: int, cols: int, sigma: float) -> np.ndarray:
-    """The response wanted of a target that has not moved: a peak of 1 at (rows // 2, cols // 2)."""
-    y, x = np.ogrid[:rows, :cols]
-    return np.exp(-((y - rows // 2) ** 2 + (x - cols // 2) ** 2) / (2 * sigma**2)).astype(np.float32)
+    """The response wanted of a target that has not moved: a peak of 1 at `unmoved` of the rows and columns."""
+    # As in KCF's own code, the offsets of n cells are (1 … n) - ⌊n / 2⌋, which is lopsided when n is odd.
+    y, x = (np.roll(np.arange(1, n + 1) - n // 2, 1 + n % 2) for n in (rows, cols))
+    return np.exp(-(y[:, None] ** 2 + x**2) / (2 * sigma**2)).astype(np.float32)
 
 
 class GaussianFilter:
@@ -31,9 +38,16 @@ class GaussianFilter:
         self._is_trained = False
         fft.forward(self._narrow, label.reshape(rows, cols, 1), self._label)
 
-    def train(self, features: np.ndarray, rate: float) -> None:
-        """Blend in the model of these features. The first call sets the model, whatever the rate."""
+    def transform(self, features: np.ndarray) -> None:
         fft.forward(self._wide, features, self._sample)
+
+    def train(self, features: np.ndarray, rate: float, is_searched: bool = False) -> None:
+        """Blend in the model of these features. The first call sets the model, whatever the rate.
+
+        `is_searched` says that they are the ones last responded to, whose spectrum is at hand.
+        """
+        if not is_searched:
+            self.transform(features)
         if not _correlate(self._narrow, self._sample, self._sample, self.sharpness, self._map, self._kernel):
             return  # A blank window has nothing to teach, and its solution is all noise.
         share = np.float32(rate if self._is_trained else 1)
@@ -43,7 +57,7 @@ class GaussianFilter:
 
     def respond(self, features: np.ndarray) -> np.ndarray:
         """The [rows, cols] score of each shift, in a buffer that the next call overwrites."""
-        fft.forward(self._wide, features, self._sample)
+        self.transform(features)
         _correlate(self._narrow, self._sample, self.template, self.sharpness, self._map, self._kernel)
         _apply(self._narrow, self.alpha, self._kernel, self._map)
         return self._map[..., 0]
@@ -77,7 +91,7 @@ def _correlate(
                 imag += b * c - a * d
                 squares += a * a + b * b + c * c + d * d
             out[0, col, k, 0], out[1, col, k, 0] = total(real), total(imag)
-            energy += squares * (2.0 if 0 < k < bins - 1 else 1.0)  # Parseval, on half a spectrum
+            energy += squares * (2.0 if 0 < 2 * k < len(work) else 1.0)  # Parseval, on half a spectrum
     fft.inverse(plan, out, work)
     products, squared_norms = work.reshape(-1), np.float32(total(energy) / work.size)
     for i in range(len(products)):
