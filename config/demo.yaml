@@ -43,6 +43,7 @@ leave_out:
 - published-siamrpn
 
 fpga:
+  simulated_frames: 1
   corner_cells: 8
 
 fouls:
@@ -54,7 +55,7 @@ fouls:
       Rendered multi-view fouls in MVFoul's layout; no two splits share a
       scene or stadium.
     render:
-      actions: {train: 160, valid: 48, test: 96, challenge: 4}
+      actions: {train: 128, valid: 32, test: 64, challenge: 4}
       size: [200, 112]
       seed: 0
   seeds: [0, 1, 2]
@@ -76,7 +77,7 @@ fouls:
       still-max: {over_time: mean, pooling: max}
       still-attention: {over_time: mean, pooling: attention}
     views: {live-only: {views: live}, replays-only: {views: replays}}
-    frame_rate: {half-rate: {frames: 3, stride: 8}, wider-stride: {stride: 8}}
+    frame_rate: {half-rate: {frames: 3, stride: 8}}
     tasks: {type-only: {task: type}, sanction-only: {task: sanction}}
     ideas:
       view-embedding: {view_embedding: true}
@@ -92,6 +93,8 @@ speed:
     start_up: {picture: [1280, 720]}
     box_scores: {size: 16}
     classifier: {jobs: false}
+    fine_tuning:
+    workflow: {size: 1}
   protocols: {clips: 2}
 
 reports:
