@@ -42,20 +42,10 @@ def test_a_file_that_someone_edited_or_added_stops_even_a_forced_run(finished, n
     assert finished.contents("data", "results") == before
 
 
-def test_results_that_git_holds_may_be_replaced(finished):
-    finished.write("results/demo/metrics.json", "{}")
-    for command in ("init",), ("add", "results/demo/metrics.json"), ("commit", "-m", "From elsewhere"):
-        finished.run("git", *command)
-    finished.snakemake("summary", "--force")
-    assert (
-        finished.json("results/demo/metrics.json") and not (finished.root / "results/demo/replaced").exists()
-    )
-
-
 def test_results_without_a_record_are_moved_aside(finished):
-    shutil.rmtree(finished.root / ".made")
+    (finished.root / ".made/results/demo/figures.made").unlink()
     finished.write("results/demo/figures/mine.png", "mine")
-    assert "results/demo/replaced/" in finished.snakemake("summary", "--force")
+    assert "results/demo/replaced/" in finished.snakemake("summary")
     assert [path.read_text() for path in finished.root.glob("results/demo/replaced/*/figures/mine.png")] == [
         "mine"
     ]

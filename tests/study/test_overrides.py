@@ -122,3 +122,21 @@ def test_a_changed_tracker_that_equals_a_standard_one_takes_its_runs():
 def test_a_copy_in_place_of_a_download_is_the_standard_study(tmp_path):
     assert not changed(plan("full", datasets={"otb": {"path": str(tmp_path)}}))
     assert "scale_adaptation" in changed(plan("demo", datasets={"otb": {"path": str(tmp_path)}}))
+
+
+def test_an_added_report_s_parameters_leave_the_standard_study_alone():
+    study = plan(reports={"mine": {"notebook": "comparison", "parameters": {"scale_weight": 0.5}}})
+    assert study.standard.config["trackers"].get("sa-kcf") is None and "scale_adaptation" in changed(study)
+
+
+def test_an_override_that_spares_a_download_does_not_fetch_it_for_comparison():
+    reports = plan("full", fouls={"games": {"cut": False}}).reports
+    assert (
+        reports.before("foul_clips")
+        == []
+        != plan(fouls={"games": {"cut": False}}).reports.before("foul_clips")
+    )
+
+
+def test_a_list_may_arrive_as_text():
+    assert plan(scales="[0.9, 1,1.1]").tracking.variant("sa-kcf")["settings"] == {"scales": [0.9, 1, 1.1]}

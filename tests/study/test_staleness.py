@@ -13,10 +13,13 @@ TRACKER = """
 import json, pathlib, cv2
 import touchline
 
+MASK = str(pathlib.Path(__file__).parent / "models" / "mask.png")
+
 class Drifts:
     def init(self, frame, box):
         self.box, name = box, "step" + ".json"
-        self.step = json.loads(pathlib.Path("models", name).read_text()) + cv2.imread("mask.png").max() / 255
+        self.step = json.loads(pathlib.Path("models", name).read_text()) + cv2.imread(MASK).max() / 255
+        cv2.imwrite("first.png", frame)
         touchline.create("kcf")
         with open("calls.log", "a") as log:
             log.write("called")
@@ -32,12 +35,17 @@ def tracked(jobs):
 
 def test_whatever_a_user_s_tracker_reads_is_part_of_its_result(finished):
     pictures = sorted(finished.root.glob("data/demo/otb/Pan/img/*"))
-    shutil.copy(pictures[0], finished.root / "mask.png")
+    (finished.root / "lab/models").mkdir(parents=True)
+    shutil.copy(pictures[0], finished.root / "lab/models/mask.png")
     for name, text in ("lab/__init__.py", ""), ("lab/drift.py", TRACKER), ("models/step.json", "1"):
         finished.write(name, text)
     finished.write("config/demo.yaml", merged(TINY, {"trackers": {"mine": {"tracker": "lab.drift:Drifts"}}}))
     finished.snakemake(MINE)
-    edits = {"lab/__init__.py": b"x = 1", "mask.png": pictures[1].read_bytes(), "models/step.json": b"2"}
+    edits = {
+        "lab/__init__.py": b"x = 1",
+        "lab/models/mask.png": pictures[1].read_bytes(),
+        "models/step.json": b"2",
+    }
     plain = "src/touchline/trackers/kcf/plain.py"
     for name, content in (edits | {plain: (finished.root / plain).read_bytes() + b"x = 1"}).items():
         assert not finished.pending(MINE)
@@ -95,3 +103,18 @@ def test_a_deleted_output_is_made_again_and_only_once(finished, name):
     shutil.rmtree(finished.root / name)
     finished.snakemake("all")
     assert finished.contents(name).keys() == before and NOTHING in finished.snakemake("all")
+
+
+def test_results_that_git_puts_back_are_not_taken_for_current(finished):
+    made = (finished.root / "results/demo/metrics.json").read_text()
+    finished.write("results/demo/metrics.json", "{}")
+    for command in ("init",), ("add", "results/demo/metrics.json"), ("commit", "-m", "Older results"):
+        finished.run("git", *command)
+    finished.snakemake("all")
+    assert (finished.root / "results/demo/metrics.json").read_text() == made and not finished.pending()
+    assert not (finished.root / "results/demo/replaced").exists()
+
+
+def test_a_result_whose_own_record_is_lost_reruns(finished):
+    shutil.rmtree(finished.root / ".made/results/demo/runs/otb/sa")
+    assert tracked(finished.pending()) == {("sa", clip) for clip in CLIPS}

@@ -103,10 +103,14 @@ def test_results_do_not_depend_on_the_number_of_cores(origin, tmp_path):
 
 def test_an_experiment_shows_in_dvc_s_metrics_plots_and_table(origin, tmp_path):
     project = origin.copy(tmp_path / "copy")
+    own = "data/demo/fouls/clips/annotations.json", "data/own/match.txt"
+    for name in own:
+        project.write(name, "mine")
     output = project.run(
         "dvc", "exp", "run", "-S", "config/defaults.yaml:+trackers.sa.settings.learning_rate=0.5"
     )
     assert "tracker=sa" in output and "tracker=kcf" not in output
+    assert all((project.root / name).exists() for name in own)
     changes = json.loads(project.run("dvc", "metrics", "diff", "--json"))["results/demo/headline.json"]
     assert changes["mean_auc"]["diff"] != 0
     assert (

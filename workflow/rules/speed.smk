@@ -1,3 +1,6 @@
+from touchline.study.records import revision
+
+
 rule time_case:
     """One feature at its usual size and at ten times that, through each of its interfaces."""
     input:
@@ -11,6 +14,7 @@ rule time_case:
         arguments=lambda w: study(w).speed.timed(w.case).arguments,
         code=lambda w: study(w).speed.timed(w.case).code("speed:time_case"),
         data=lambda w: study(w).speed.timed(w.case).data(),
+        revision=lambda w: revision(rules.time_case.output, w),
     threads: ALL_CORES
     resources:
         gpu=lambda w: study(w).speed.gpus(w.case),

@@ -63,6 +63,7 @@ rule time_protocols:
         variant=lambda w: study(w).speed.protocols.variant,
         code=lambda w: study(w).speed.protocols.code("timing:time_protocols"),
         data=lambda w: STUDY.digest(*study(w).speed.protocols.files),
+        revision=lambda w: revision(rules.time_protocols.output, w),
     threads: ALL_CORES
     log:
         "{results}/logs/time_protocols.log",

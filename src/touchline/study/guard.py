@@ -1,7 +1,6 @@
 """What stands between Snakemake and a person's files: it deletes a job's outputs before it starts the job."""
 
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -12,7 +11,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from touchline.core.errors import InputError
-from touchline.study.records import edits, is_finished, is_recorded, read_record, record_path
+from touchline.study.records import (
+    committed,
+    edits,
+    is_finished,
+    is_recorded,
+    note_spoilt,
+    read_record,
+    record_path,
+)
 
 
 @contextmanager
@@ -60,11 +67,11 @@ def require_own(folder: Path) -> None:
 
 def make_way(outputs: Iterable[str]) -> None:
     """Refuse if any of these outputs holds a person's work. Move aside those whose record is lost."""
-    unknown = []
-    for output in sorted(path for path in map(Path, outputs) if is_recorded(path) and path.exists()):
+    unknown, due = [], sorted(path for path in map(Path, outputs) if is_recorded(path) and path.exists())
+    for output in due:
         if output.parts[0] == "data":
             require_own(output)
-        if not (changed := [path for path in edits(output) if path not in _committed()]):
+        if not (changed := [path for path in edits(output) if path not in committed()]):
             continue
         if not is_finished(read_record(output)):
             unknown.append(output)
@@ -74,6 +81,8 @@ def make_way(outputs: Iterable[str]) -> None:
             f"{changed[0]} was added or edited by someone else{more}, and this run would replace it; "
             f"move {output} away or delete it, then run again"
         )
+    for output in due:
+        note_spoilt(output)
     now, places = time.strftime("%Y-%m-%d_%H-%M-%S"), set()
     for output in filter(Path.exists, unknown):  # A file goes with its folder.
         place = Path(*output.parts[:2], "replaced", now)
@@ -83,17 +92,3 @@ def make_way(outputs: Iterable[str]) -> None:
         places.add(place)
     for place in sorted(places):
         print(f"Earlier outputs without a record of their making are now in {place}", file=sys.stderr)
-
-
-@cache
-def _committed() -> set[Path]:
-    """The results that git holds as they are now, so that replacing them loses nothing."""
-
-    def listed(*command: str) -> set[Path]:
-        done = subprocess.run(["git", *command, "-z", "--", "results"], capture_output=True, check=True)
-        return {Path(os.fsdecode(name)) for name in done.stdout.split(b"\0")}
-
-    try:
-        return listed("ls-files") - listed("diff", "--relative", "--name-only", "HEAD")
-    except (OSError, subprocess.CalledProcessError):  # no git, or no commit
-        return set()

@@ -1,6 +1,9 @@
 """A record of each output as its job left it. It tells the workflow's own files from a person's."""
 
+import os
+import subprocess
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +15,7 @@ Record = dict[str, Any]  # "files" has the digests; "unfinished" says that a job
 
 RECORDS = Path(".made")
 SUFFIX = ".made"
+KEPT_BY_GIT = ("metrics.json", "claims.csv", "tables", "figures")
 
 
 def is_recorded(output: Path) -> bool:
@@ -59,30 +63,52 @@ def content_digest(path: Path) -> str:
 
 
 def revision(outputs: Iterable[str], wildcards: Mapping[str, str]) -> str:
-    """How often the outputs have been spoilt in ways that Snakemake cannot see; as a parameter, it reruns the job.
-
-    An output is spoilt when a file inside it is gone, a file that was read to make it has changed, or its last
-    job failed. It is text because Snakemake compares parameters as a set of values, without their names.
-    """
-    return f"revision {sum(_times_spoilt(Path(str(output).format(**wildcards))) for output in outputs)}"
+    """Changes each time that an output is spoilt in a way that Snakemake cannot see, so it reruns the job."""
+    return digest([_spoilt_versions(Path(str(output).format(**wildcards))) for output in outputs])
 
 
-def _times_spoilt(output: Path) -> int:
-    tally = Path(f"{RECORDS / output}.spoilt")
-    versions = known = read_json(tally) if tally.exists() else []
-    if output.exists() and (record := read_record(output)):
-        version = record_path(output).stat().st_mtime_ns
-        versions = [each for each in known if each != version] + [version] * _is_spoilt(output, record)
-    if versions != known:
-        write_json(tally, versions)
-    return len(versions)
+def note_spoilt(output: Path) -> None:
+    """Before its job runs, so that the revision stays as it is once the output is whole again."""
+    if versions := _spoilt_versions(output):
+        write_json(_tally(output), versions)
+
+
+def _tally(output: Path) -> Path:
+    return record_path(output).with_suffix(".spoilt")
+
+
+def _spoilt_versions(output: Path) -> list[int]:
+    """The times of the records under which the output was found spoilt."""
+    if not is_recorded(output):
+        return []
+    versions = read_json(_tally(output)) if _tally(output).exists() else []
+    if output.exists() and _is_spoilt(output, record := read_record(output)):
+        versions.append((record_path(output) if record else output).stat().st_mtime_ns)
+    return sorted(set(versions))
 
 
 def _is_spoilt(output: Path, record: Record) -> bool:
-    if "unfinished" in record:
+    """Its job failed, it has lost its record or a file, git put another in its place, or what it read has changed."""
+    if not is_finished(record):
         return True
     if output.is_dir():
         present = {file[len(str(output)) + 1 :] for file in files_under(str(output), hidden=True)}
-        if record.get("files", {}).keys() - present:
+        if record["files"].keys() - present:
             return True
+    if output.name in KEPT_BY_GIT and any(path in committed() for path in edits(output)):
+        return True
     return any(content_digest(Path(path)) != then for path, then in record.get("read", {}).items())
+
+
+@cache
+def committed() -> set[Path]:
+    """The results that git holds as they are now, so that replacing them loses nothing."""
+
+    def listed(*command: str) -> set[Path]:
+        done = subprocess.run(["git", *command, "-z", "--", "results"], capture_output=True, check=True)
+        return {Path(os.fsdecode(name)) for name in done.stdout.split(b"\0")}
+
+    try:
+        return listed("ls-files") - listed("diff", "--relative", "--name-only", "HEAD")
+    except (OSError, subprocess.CalledProcessError):  # no git, or no commit
+        return set()

@@ -39,7 +39,7 @@ def load(name: str) -> Any:
     module, _, attribute = import_path(name).partition(":")
     try:
         return getattr(import_module(module), attribute)
-    except (ImportError, AttributeError) as error:
+    except Exception as error:  # A user's module can fail in any way.
         if isinstance(error, ModuleNotFoundError) and str(error.name).startswith("torch"):
             raise needs_torch(f"tracker {name!r}") from error
         raise InputError(f"cannot load tracker {name!r}: {error}") from error

@@ -15,7 +15,7 @@ from touchline.study.report.goals import goal_row
 from touchline.study.report.held_out import with_held_out
 from touchline.study.report.markup import render_page
 from touchline.study.report.page import Page
-from touchline.study.report.record import read_record
+from touchline.study.report.record import read_page
 from touchline.study.report.results import Results
 
 CLAIMS = {
@@ -144,7 +144,7 @@ def test_a_first_format_record_renders_and_shows_no_picture_that_is_in_doubt(boo
     newer = ("folder", "mixed", "publishable", "command", "changes", "before")
     old = {key: value for key, value in own.finish().items() if key not in newer}
     write_json(own.folder / "page.json", old | {"format": 1, "needs_data": True, "configfiles": ["a b.yaml"]})
-    record = read_record(own.folder / "page.json")
+    record = read_page(own.folder / "page.json")
     assert record["command"] == "snakemake --cores 8 r --config study=s data=FOLDER --configfile 'a b.yaml'"
     assert not record["publishable"]
     assert ("PICTURE" in own.html(record)) == bool(record["figures"]) != synthetic

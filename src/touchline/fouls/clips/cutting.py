@@ -76,7 +76,9 @@ def cut_games(
             "Number of actions": len(actions),
             "Synthetic": synthetic,
             "Duplicate fouls": duplicates,
-            "Skipped": skipped,
+            "Skipped": [
+                note.replace(f"{games}/", "").replace(f"{games}:", f"{games.name}:") for note in skipped
+            ],
             "Actions": actions,
         }
         write_json(root / ANNOTATIONS, annotations)

@@ -15,7 +15,7 @@ from touchline.study.digests import listing
 from touchline.study.report import provenance
 from touchline.study.report.claims import COLUMNS, PAPERS, RULE
 from touchline.study.report.markup import render, render_page
-from touchline.study.report.record import read_record
+from touchline.study.report.record import read_page
 from touchline.study.report.tables import write_csv, write_latex
 
 FORMAT = 1
@@ -55,7 +55,7 @@ def summarise(
     *, pages: list[Path], metrics: Path, claims: Path, tables: Path, figures: Path, curves: Path
 ) -> None:
     """Gather the results that belong in git, without licensed footage, and the curves that DVC draws."""
-    records = [read_record(page) for page in pages]
+    records = [read_page(page) for page in pages]
     gathered: dict[str, Any] = {}
     for record in records:
         if shared := gathered.keys() & record["metrics"].keys():
@@ -78,7 +78,7 @@ def summarise(
 def publish(
     *, pages: list[Path], claims: Path, metrics: Path, footage: bool, command: str, site: Path
 ) -> None:
-    records = [read_record(page) for page in pages]
+    records = [read_page(page) for page in pages]
     table = _claims(records)
     papers = {
         paper: (rows.to_dict("records"), Counter(rows["verdict"]))

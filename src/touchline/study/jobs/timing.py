@@ -17,7 +17,7 @@ from touchline.benchmark.runner import DECIMALS, frame_span, run_all
 from touchline.core.boxes import Box
 from touchline.core.files import atomic, write_json
 from touchline.datasets.clip import Clip, DamagedClip
-from touchline.datasets.layouts import Dataset, load_clips
+from touchline.datasets.layouts import Dataset, clip_names, load_clips
 from touchline.footage.frames import Frames
 from touchline.footage.prefetch import prefetch
 from touchline.study.reads import Reads
@@ -34,7 +34,7 @@ def time_trackers(
 ) -> dict[str, Any]:
     """Time `update` on one thread, over the first `frames` decoded frames of `runs` targets in each clip."""
     os.environ["CUDA_VISIBLE_DEVICES"] = ""  # before any tracker loads, or `device: auto` would take a GPU
-    rows, makers, reads = [], {}, Reads(trackers.values(), dataset["path"])
+    rows, makers, reads = [], {}, Reads(trackers.values(), _folders(dataset))
     for clip in load_clips(dataset):
         try:
             footage = clip.open()
@@ -58,7 +58,7 @@ def time_team(
     *, dataset: Dataset, trackers: dict[str, dict[str, Any]], frames: int, threads: int, timings: Path
 ) -> dict[str, Any]:
     """Time following everybody in view, decoding included, over the busiest `frames` frames of each clip."""
-    rows, reads = [], Reads(trackers.values(), dataset["path"])
+    rows, reads = [], Reads(trackers.values(), _folders(dataset))
     for clip in load_clips(dataset):
         footage, (first, boxes) = clip.open(), _busiest(clip, frames)
         (start,), picture = first_frame(clip.targets[0], footage.size), next(footage.read(first))
@@ -71,11 +71,17 @@ def time_team(
     return reads.record()
 
 
-def time_protocols(*, dataset: Dataset, variant: dict[str, Any], timings: Path) -> None:
+def time_protocols(*, dataset: Dataset, variant: dict[str, Any], timings: Path) -> dict[str, Any]:
     """Our runner against decoding again for each run, as got10k does. A row is one job of the workflow."""
+    reads = Reads([variant], _folders(dataset))
     write_json(
         timings, [_both_ways(clip, name, variant) for clip in load_clips(dataset) for name in TIMED_PROTOCOLS]
     )
+    return reads.record()
+
+
+def _folders(dataset: Dataset) -> list[Path]:
+    return [Path(dataset["path"], clip) for clip in clip_names(dataset)]
 
 
 def _lap(make_group: Callable[[], Group], box: Box, frames: list[np.ndarray]) -> tuple[float, int]:

@@ -16,7 +16,7 @@ from touchline.study.supervision import in_time, warmed_up
 def track(
     *, dataset: Dataset, clip: str, protocol: str, variant: dict[str, Any], runs: Path
 ) -> dict[str, Any]:
-    labelled, reads = load_clip(dataset, clip), Reads([variant], dataset["path"])
+    labelled, reads = load_clip(dataset, clip), Reads([variant], [Path(dataset["path"], clip)])
     if "results" in variant:
         folder = ResultFolder(Path(variant["results"]))
         save_runs(runs, [folder.read(target) for target in labelled.targets])

@@ -1,5 +1,6 @@
 """Reads a study's configuration, layer upon layer."""
 
+import json
 import re
 from collections.abc import Hashable, Iterator
 from functools import cache
@@ -61,8 +62,8 @@ def study_layers(name: str) -> Iterator[Config]:
     yield from (read_yaml(CONFIGS / file) for file in defaults.pop("include", []))
     yield defaults
     yield from _lineage(name, ())
-    if DVC_PARAMS.exists():
-        yield {"parameters": read_yaml(DVC_PARAMS).get("parameters") or {}}
+    if DVC_PARAMS.exists() and (params := read_yaml(DVC_PARAMS)).get("study") == name:
+        yield {"parameters": params.get("parameters") or {}}
 
 
 def _lineage(name: str, children: tuple[str, ...]) -> Iterator[Config]:
@@ -108,3 +109,10 @@ def with_data(value: Any, folder: str | None) -> Any:
     if isinstance(value, list):
         return [with_data(each, folder) for each in value]
     return value.replace(DATA, str(Path(folder))) if folder and isinstance(value, str) else value
+
+
+def config_words(values: Config) -> list[str]:
+    """As Snakemake's `--config` takes them."""
+    return [
+        f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in values.items()
+    ]

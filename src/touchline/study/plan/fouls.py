@@ -83,6 +83,9 @@ class Fouls:
         for split, folder in self.splits.items():
             if self.study.require(folder, "fouls.mvfoul") and split in LABELLED:
                 self.study.require(f"{folder}/{ANNOTATIONS}", "fouls.mvfoul")
+        for encoder in (Path(each.encoder) for each in self.settings.values()):
+            if encoder.parts[1:] and Path(encoder.parts[0]).is_dir():  # a folder, and no name on the Hub
+                self.study.require(encoder, "an encoder of fouls")
         for path in self.scoring_files:
             self.study.require(path, "fouls.scoring")
 

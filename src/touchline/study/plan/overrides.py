@@ -33,13 +33,16 @@ class Overrides:
         self.study = given["study"] = str(given["study"])
         base: Config = reduce(_laid_on, study_layers(self.study), {})
         names = _parameter_names(base | {"reports": merged(base, given).get("reports")})
-        shorthand = {name: given.pop(name) for name in names & given.keys()}
-        self.parameters = _typed((given.pop("parameters", None) or {}) | shorthand)
+        shorthand = {name: given.pop(name) for name in sorted(names & given.keys())}
+        self.parameters = _typed(_mapping(given.pop("parameters", None) or {}) | shorthand)
         self.reports = given.get("reports") or {}
+        # The page of an added report has no standard one to stand beside, until a parameter asks for another.
+        self.added = set() if self.parameters else set(self.reports) - base.get("reports", {}).keys()
+        given, settings = _without_settings(given)
+        self.parameters = settings | self.parameters
         config = _laid_on(base, given | {"parameters": self.parameters})
         validate(config, sorted(names))
         standard = _laid_on(base, _additions(base, given))
-        self.added = config["reports"].keys() - base.get("reports", {}).keys()
         self.changes = dict(_differences(standard, config))
         self.folder = config.get("data") if DATA in repr(config) else None
         if DATA in repr(config) and not (self.folder and Path(self.folder).is_dir()):
@@ -56,12 +59,8 @@ class Overrides:
 
 def _laid_on(base: Config, layer: Config) -> Config:
     """Also turns the layer's notebook parameters into the settings that they stand for."""
-    config = merged(without_inherited_claims(base, layer), layer)
-    settings, chosen = shared("parameters"), config.pop("parameters", {})
-    for report, own in _reports(config).items():
-        if isinstance(values := own.get("parameters"), dict):
-            chosen = {name: values[name] for name in values.keys() & settings.keys()} | chosen
-            config = merged(config, {"reports": {report: {"parameters": dict.fromkeys(settings)}}})
+    config, chosen = _without_settings(merged(without_inherited_claims(base, layer), layer))
+    settings, chosen = shared("parameters"), chosen | _mapping(config.pop("parameters", {}))
     for name, value in chosen.items():
         if name not in _parameter_names(config):
             raise unknown("parameter", name, _parameter_names(config))
@@ -69,6 +68,23 @@ def _laid_on(base: Config, layer: Config) -> Config:
         for key in settings.get(name) or [f"reports.{report}.parameters.{name}" for report in reports]:
             config = merged(merged(config, nested(key, None)), nested(key, value))
     return config
+
+
+def _without_settings(config: Config) -> tuple[Config, Config]:
+    """Takes from the reports those of their parameters that stand for settings, which hold for the whole study."""
+    found: Config = {}
+    for report, own in _reports(config).items():
+        values = _mapping(own.get("parameters") or {})
+        if settings := {name: value for name, value in values.items() if name in shared("parameters")}:
+            found |= settings
+            config = merged(config, {"reports": {report: {"parameters": dict.fromkeys(settings)}}})
+    return config, found
+
+
+def _mapping(parameters: Any) -> Config:
+    if not isinstance(parameters, dict):
+        raise InputError(f"parameters must be names with values, not {parameters!r}")
+    return parameters
 
 
 def _reports(config: Config) -> dict[str, Config]:
@@ -83,7 +99,9 @@ def _parameter_names(config: Config) -> set[str]:
 
 
 def _typed(value: Any) -> Any:
-    """The command line leaves `false`, and numbers within a list, as text."""
+    """Command lines leave `false`, a list, or the numbers within one as text."""
+    if isinstance(value, str) and re.fullmatch(r"\[[-\w., ]*\]", value):
+        value = re.findall(r"[-\w.]+", value)
     if isinstance(value, dict):
         return {key: _typed(each) for key, each in value.items()}
     if isinstance(value, list):
@@ -111,7 +129,9 @@ def _additions(base: Config, given: Config, path: str = "") -> Config:
             or (path == "reports/" and value is None)
         ):
             kept[key] = value
-        elif isinstance(value, dict) and (inner := _additions(old or {}, value, f"{here}/")):
+        elif isinstance(value, dict) and (
+            inner := _additions(old if isinstance(old, dict) else {}, value, f"{here}/")
+        ):
             kept[key] = inner
     return kept
 

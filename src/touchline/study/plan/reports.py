@@ -1,15 +1,15 @@
 """A study's reports: what each reads, and where its page goes."""
 
-import json
 import shlex
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 from os.path import relpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from touchline.core.errors import InputError, unknown
-from touchline.study.plan.config import CONFIGS, DATA, Config, shared, value_at
+from touchline.study.plan.config import CONFIGS, DATA, Config, config_words, shared, value_at
 from touchline.study.plan.notebooks import Notebook, notebook_of
 from touchline.study.plan.sources import Origin, is_touched, origin
 from touchline.study.plan.tracking import Measurement
@@ -31,6 +31,7 @@ SECTIONS = {
     FOUL_CLIPS: "fouls",
     FOUL_RECOGNITION: "fouls",
 }
+MEASURED_ON = {GATING: "ablation", TEAM: "single"}  # the benchmark whose dataset a report's own rule takes
 
 
 class Reports:
@@ -122,6 +123,15 @@ class Reports:
         for section in filter(None, [*own.get("sections", []), SECTIONS.get(notebook)]):
             if section not in self.study.config:
                 raise unknown(f"section of {report}", section, self.study.config)
+        if needed := MEASURED_ON.get(notebook):
+            own_dataset, first = (
+                self.config.get(name, {}).get("benchmarks", {}).get(needed, {}).get("dataset")
+                for name in (report, notebook)
+            )
+            if not first or own_dataset != first:
+                raise InputError(
+                    f"{report}: needs the benchmark {needed!r} of {notebook}, on the same dataset"
+                )
         for dataset in self._datasets(report):
             self.tracking.check_dataset(dataset, report)
         for _, tracker, protocol in self._cells(report):
@@ -195,7 +205,11 @@ class Reports:
         return list(map(self.page, self.config))
 
     def before(self, report: str) -> list[str]:
-        """The standard page that a changed one is compared with, if its data is at hand."""
+        """The standard page that a changed one is compared with, if its data is at hand.
+
+        An override may be there to spare a download or days of work. So a standard page that has not been
+        built is asked for only by a notebook's parameters, or if its data is rendered.
+        """
         if self.root(report) == self.study.results:
             return []
         standard = self.study.standard.reports
@@ -203,7 +217,9 @@ class Reports:
             standard.check(report)
         except (InputError, KeyError):
             return []
-        return [] if DATA in repr(standard.question(report)) else [standard.page(report)]
+        page, is_cheap = standard.page(report), standard.origins(report) == Origin.RENDERED
+        is_wanted = Path(page).exists() or is_cheap or self.study.overrides.parameters
+        return [page] if is_wanted and DATA not in repr(standard.question(report)) else []
 
     def results(self, report: str) -> list[str]:
         """The files that a page is made from."""
@@ -239,24 +255,31 @@ class Reports:
     def everything(self, *reports: str) -> list[str]:
         """Snakemake makes a missing file again only if a target names it."""
         pages = [self.page(report).replace("page.json", "report.html") for report in reports]
-        return pages + [file for each in reports for file in (*self.results(each), *self.raw_results(each))]
+        files = [file for each in reports for file in (*self.results(each), *self.raw_results(each))]
+        # DVC does not keep cut clips, and a clone has no need of them until their page reruns.
+        uncut = tuple(
+            clips for each in reports for clips in self.cut_clips(each) if not Path(clips + SUFFIX).exists()
+        )
+        return pages + [file for file in files if not file.startswith(uncut)]
+
+    def _origin(self, dataset: str) -> Origin:
+        found = self.tracking.datasets[dataset]
+        return origin(found["path"], self.study.recipes, found.get("synthetic", False))
+
+    def origins(self, report: str) -> Origin:
+        """Of all the data that a page reads."""
+        fouls = (origin(path, self.study.recipes) for path in self._foul_source(report)[1])
+        return reduce(or_, [*map(self._origin, self._datasets(report)), *fouls], Origin(0))
 
     def context(self, report: str) -> Config:
         """What the notebook is told."""
-        study, question, is_changed = self.study, self.question(report), self.root(report) == self.beside
-        origins = {
-            name: origin(dataset["path"], study.recipes, dataset.get("synthetic", False))
-            for name, dataset in question["datasets"].items()
-        }
-        found = Origin(0)
-        for each in [
-            *origins.values(),
-            *(origin(path, study.recipes) for path in self._foul_source(report)[1]),
-        ]:
-            found |= each
+        study, question, found = self.study, self.question(report), self.origins(report)
+        is_changed = not study.is_standard(lambda each: each.reports.question(report))
         has_own_clips = any(is_touched(Path(clips)) for clips in self.cut_clips(report))
         is_synthetic = found != Origin.REAL if found else study.config.get("synthetic", False)
-        datasets = {k: v | {"synthetic": origins[k] != Origin.REAL} for k, v in question["datasets"].items()}
+        datasets = {
+            k: v | {"synthetic": self._origin(k) != Origin.REAL} for k, v in question["datasets"].items()
+        }
         configfiles = (
             list(map(relpath, study.configfiles)) if is_changed or report in study.overrides.reports else []
         )
@@ -284,8 +307,5 @@ class Reports:
             | ({"data": "FOLDER"} if self.study.overrides.folder else {})
             | parameters
         )
-        words = [
-            f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in values.items()
-        ]
         files = ["--configfile", *(Path(path).name for path in configfiles)] if configfiles else []
-        return shlex.join(["snakemake", "--cores", "8", target, "--config", *words, *files])
+        return shlex.join(["snakemake", "--cores", "8", target, "--config", *config_words(values), *files])

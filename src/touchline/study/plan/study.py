@@ -9,7 +9,7 @@ from typing import Any
 from snakemake.io import ancient
 
 from touchline.core.errors import InputError
-from touchline.study.digests import ABSENT, digest
+from touchline.study.digests import ABSENT, digest, listing
 from touchline.study.guard import require_own
 from touchline.study.plan.blur import with_thresholds
 from touchline.study.plan.config import Config, read_yaml
@@ -115,11 +115,13 @@ class Study:
                 own.append(path)
                 continue
             changed += [each for each in self._changes(folder) if Path(folder, each[0]).is_relative_to(path)]
-        return digest(data(*own), changed)
+        return digest(list(map(str, own)), data(*own), changed)
 
     def _read_changes(self, folder: str) -> list[tuple[str, str]]:
         """A file that is missing from a download stays so; any other is made again."""
         counts = is_fetched(self.recipes.get(folder, {}))
+        if counts and "files" not in read_record(Path(folder)):  # as release 0.1.0 left it
+            return sorted(listing(Path(folder)).items())
         return sorted(each for each in changes(Path(folder)).items() if counts or each[1] != ABSENT)
 
     def require(self, path: str | Path, what: str) -> bool:

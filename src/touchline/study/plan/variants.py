@@ -1,13 +1,13 @@
 """Named trackers: a built-in or imported tracker with a set of settings, or a folder of published boxes."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from touchline.core.errors import InputError, unknown
 from touchline.study.plan.identity import code_digest, data
 from touchline.study.plan.memo import once
+from touchline.study.reads import is_users, texts_in
 from touchline.trackers.registry import TRACKERS, create, import_path, load
 
 Variant = dict[str, Any]
@@ -32,26 +32,26 @@ def resolve(name: str, defined: dict[str, Variant]) -> Variant:
 def code_of(*variants: Variant) -> list[str]:
     """The modules of the trackers, and of any `module:Class` among their settings."""
     trackers = [variant for variant in variants if "results" not in variant]
-    paths = [path for each in trackers for path in (import_path(each["tracker"]), *_texts(each["settings"]))]
+    paths = [
+        path for each in trackers for path in (import_path(each["tracker"]), *texts_in(each["settings"]))
+    ]
     return [path.partition(":")[0] for path in paths if re.fullmatch(r"[\w.]+:\w+", path)]
 
 
 def data_of(variant: Variant) -> list[str]:
-    """Files and folders that the variant names: `weights`, and any other setting with a slash or a suffix."""
+    """Files and folders that the variant names: `weights`, and any other setting with a slash or a suffix.
+
+    A user's tracker may write to a file that it is given, so those are left to study/reads.py.
+    """
     if "results" in variant:
         return [variant["results"]]
-    texts = [text for text in _texts(variant["settings"]) if re.search(r"[/.]", text)]
+    texts = [text for text in texts_in(variant["settings"]) if re.search(r"[/.]", text)]
+    texts = [text for text in texts if not (is_users(variant) and Path(text).is_file())]
     return [
-        text for text in [*texts, *_texts(variant["settings"].get("weights"))] if text and Path(text).exists()
+        text
+        for text in [*texts, *texts_in(variant["settings"].get("weights"))]
+        if text and Path(text).exists()
     ]
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _texts(each)
 
 
 def check(name: str, variant: Variant) -> None:

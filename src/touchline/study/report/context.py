@@ -1,7 +1,6 @@
 """What a notebook is told: its question, and where the results that answer it lie."""
 
 import inspect
-import json
 import os
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from IPython import get_ipython
 
 from touchline.core.errors import InputError
 from touchline.core.files import read_json
-from touchline.study.plan.config import merged, read_yaml, shared
+from touchline.study.plan.config import config_words, merged, read_yaml, shared
 from touchline.trackers.registry import load
 
 Context = dict[str, Any]
@@ -62,16 +61,13 @@ def _by_hand(name: str, study: str, data: str | None, parameters: dict[str, Any]
     ]
     reports.notebook(name).check_parameters(key for cell in injected for key in assigned(cell))
 
-    words = [
-        f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in choice.items()
-    ]
     command = [sys.executable, "-m", "snakemake", *reports.results(name), *reports.raw_results(name)]
     command += [
         "--cores",
         "all",
         "--quiet",
         "--config",
-        *words,
+        *config_words(choice),
         *(["--configfile", *map(str, files)] if files else []),
     ]
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +36,12 @@ def render(template: str, **values: Any) -> str:
 
 def render_page(record: dict[str, Any], notebook: Path, footage: bool, in_site: bool) -> str:
     """An executed notebook. The first cell is its title and introduction."""
-    unmarked = record.get("unmarked_footage", False)
-    introduction, *cells = (_cell(cell, footage, unmarked) for cell in read_json(notebook)["cells"])
+
+    def is_doubtful(marks: dict[str, Any]) -> bool:
+        """Of a picture. Only Page.figure looks for frames in one."""
+        return record.get("unmarked_footage") or not (record["publishable"] or "licensed" in marks)
+
+    introduction, *cells = (_cell(cell, footage, is_doubtful) for cell in read_json(notebook)["cells"])
     shown = {key: record[key] for key in ("parameters", "benchmarks", "trackers", "datasets")} | record[
         "settings"
     ]
@@ -77,24 +82,24 @@ def _without_folders(value: Any) -> Any:
     )
 
 
-def _cell(cell: dict[str, Any], footage: bool, unmarked: bool) -> Markup:
+def _cell(cell: dict[str, Any], footage: bool, is_doubtful: Callable[..., bool]) -> Markup:
     source = "".join(cell["source"])
     if cell["cell_type"] != "code":
         return Markup(markdown(source))
     if "injected-parameters" in cell["metadata"].get("tags", ()):  # They are listed with the settings.
         return Markup()
     code = Markup(highlight(source, PythonLexer(), HtmlFormatter()))
-    outputs = Markup().join(_output(output, footage, unmarked) for output in cell["outputs"])
+    outputs = Markup().join(_output(output, footage, is_doubtful) for output in cell["outputs"])
     return outputs + Markup('<details class="code"><summary>code</summary>{}</details>').format(code)
 
 
-def _output(output: dict[str, Any], footage: bool, unmarked: bool) -> Markup:
+def _output(output: dict[str, Any], footage: bool, is_doubtful: Callable[..., bool]) -> Markup:
     marks = output.get("metadata", {})
     if marks.get("in_header"):
         return Markup()
     data = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
-    is_picture = "image/png" in data or "<img" in data.get("text/html", "")
-    if (marks.get("licensed") or (unmarked and is_picture)) and not footage:
+    is_picture = "image/png" in data or re.search(r"<(img|video|svg|script)\b", data.get("text/html", ""))
+    if (marks.get("licensed") or (is_picture and is_doubtful(marks))) and not footage:
         return Markup(WITHHELD)
     if "text/html" in data:
         return Markup(data["text/html"])

@@ -11,6 +11,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage, FigureImage
 
 from touchline.core.errors import unknown
 from touchline.core.files import write_json
@@ -20,7 +21,7 @@ from touchline.study.report.before_after import moved_claims, moved_metrics
 from touchline.study.report.context import open_context
 from touchline.study.report.markup import changes_notice, inline
 from touchline.study.report.prose import Prose
-from touchline.study.report.record import read_record
+from touchline.study.report.record import read_page
 from touchline.study.report.results import Results
 from touchline.study.report.style import apply_style
 
@@ -66,11 +67,14 @@ class Page:
         _show(self._saved_table(table, name, caption, formats or {}))
 
     def figure(self, figure: Figure, name: str, caption: str, footage: bool = False) -> None:
-        """Show and save a figure. Say `footage` if it has frames: only rendered ones reach git and the site."""
+        """Show and save a figure. One with `footage`, or with any image, reaches git and the site only if rendered."""
         path = self.folder / "figures" / f"{_file_name(name)}.png"
         figure.savefig(path, metadata={"Software": None})
         plt.close(figure)
-        is_licensed = self._is_licensed[path.name] = footage and not self.context["publishable"]
+        may_have_frames = footage or bool(
+            figure.findobj(lambda each: isinstance(each, AxesImage | FigureImage))
+        )
+        is_licensed = self._is_licensed[path.name] = may_have_frames and not self.context["publishable"]
         source = "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
         image = f'<img src="{source}" alt="{html.escape(caption)}">'
         _show(f"<figure>{image}<figcaption>{inline(caption)}</figcaption></figure>", licensed=is_licensed)
@@ -161,7 +165,7 @@ class Page:
     def _before_after(self, findings: dict[str, Any]) -> str:
         if self.context["before"] is None:
             return _paragraph("The standard page was not available, so there is nothing to compare with.")
-        before = read_record(Path(self.context["before"]))
+        before = read_page(Path(self.context["before"]))
         moved = {"claim": moved_claims(before, findings), "metric": moved_metrics(before, findings)}
         if all(table.empty for table in moved.values()):
             return _paragraph("Nothing moved: every claim and metric is as on the standard page.")

@@ -7,7 +7,7 @@ from typing import Any
 from touchline.core.files import read_json
 
 
-def read_record(path: Path) -> dict[str, Any]:
+def read_page(path: Path) -> dict[str, Any]:
     record = read_json(path)
     return record if "publishable" in record else _from_first_format(record)
 
