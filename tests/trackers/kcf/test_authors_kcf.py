@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import touchline
-from touchline.core.box_tables import read_boxes
 from touchline.datasets import otb
 from touchline.trackers.kcf.layout import MAX_CELLS, MAX_SIDE_CELLS, KcfSettings, authors_layout
 from touchline.trackers.kcf.window import Window
@@ -104,7 +103,7 @@ def test_kcf_gives_the_published_boxes_on_real_footage(real_data):
     for folder in sorted((real_data / "otb/sequences").iterdir()):
         clip = otb.load(folder)
         for target in clip.targets:
-            published = read_boxes(real_data / f"otb/published/KCF/{target.name}.txt") - (1, 1, 0, 0)
+            published = np.loadtxt(real_data / f"otb/published/KCF/{target.name}.txt", delimiter=",")
             ours = track("kcf", clip.open().read(target.first), target.truth[0])
-            shares[target.name] = (abs(ours[:, :4] - published[1:]).max(axis=1) <= 1.5).mean()
+            shares[target.name] = (abs(ours[:, :4] + (1, 1, 0, 0) - published[1:]).max(axis=1) <= 1.5).mean()
     assert sum(share >= 0.95 for share in shares.values()) >= 13, shares
