@@ -22,10 +22,12 @@ os.environ.update(
 
 from touchline.study import guard
 from touchline.study.plan.study import open_study
+from touchline.study.plan.targets import data_check
 
 with guard.refusing():  # A cluster job's study was checked at submission.
     STUDY = open_study(config, workflow.overwrite_configfiles, check=workflow.is_main_process)
-STARTED = guard.start_mark(renew=workflow.is_main_process)
+DATA_IS_THERE = data_check(STUDY, workflow)
+STARTED = [DATA_IS_THERE, guard.start_mark(renew=workflow.is_main_process)]
 ALL_CORES = 10_000  # Snakemake caps it at --cores, so a job that asks for these runs alone.
 
 # With overrides, `study(wildcards)` is the standard study or the changed one, as the output's folder says.

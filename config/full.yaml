@@ -40,7 +40,7 @@ datasets:
       SoccerNet-Tracking.
     sample: {runs: 10, frames: 75}
 
-# These need files that are not fetched; config/subset.yaml shows how to name them.
+# These need files that this study does not fetch; config/subset.yaml shows how to name them.
 leave_out:
 - opencv-nanotrack
 - opencv-vittrack

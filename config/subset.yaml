@@ -1,4 +1,9 @@
-# Real sequences from the folder given as DATA; docs/datasets.md says how to assemble it.
+# Real sequences. They are fetched, unless a folder is given as DATA; docs/datasets.md describes both.
+
+downloads: config/downloads/subset.yaml
+
+# The committed results come from copies of the soccer clips that were re-encoded as H.264.
+compare: {within_intervals: [soccer, crossings]}
 
 datasets:
   otb:
@@ -31,15 +36,14 @@ datasets:
     path: '{data}/soccernet-tracking'
     description: >-
       Two clips of SoccerNet-Tracking (Cioppa et al.), re-encoded as H.264
-      for the committed results; SNMOT-060's roles and teams are
-      model-labelled.
+      for the committed results.
     clips: [SNMOT-060, SNMOT-116]
     last_frame: {SNMOT-060: 500, SNMOT-116: 370}
   crossings:
     same_as: soccer
     description: >-
       A fixed sample of 20 runs of 75 frames through crossings in two
-      re-encoded SoccerNet-Tracking clips.
+      SoccerNet-Tracking clips, re-encoded for the committed results.
     sample: {runs: 10, frames: 75}
 
 trackers:

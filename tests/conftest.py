@@ -8,6 +8,9 @@ from hypothesis import settings
 
 ROOT = Path(__file__).parents[1]
 
+# No address, so a test that forgets its own mirror fails without a request.
+os.environ["TOUCHLINE_MIRROR"] = "none:"
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
 

@@ -164,7 +164,7 @@ def test_the_real_studies_plan_and_lint(tmp_path):
     targets += "confidence_gating fpga_timing speed general_tracking soccer_tracking"
     assert {f"notebook {target}" for target in targets.split()} | {"site"} <= project.pending()
     assert "track otb sa-kcf sre Skating2" in project.pending("--config", "study=full")
-    assert "DATA=folder" in project.snakemake("--config", "study=subset", check=False)
+    assert "absent: no such folder" in project.refusal("-n", "--config", "study=subset", "data=absent")
 
 
 def test_the_release_s_configs_plan(tmp_path):

@@ -32,12 +32,14 @@ class Server:
         self.url = self.storage_url = None  # the Hub redirects large files to another origin
         self.files = {}  # path -> bytes
         self.datasets = {}  # (repository, revision, name) -> bytes
+        self.redirects = {}  # path -> address
         self.token = None  # gates the datasets
         self.ranges = True
         self.statuses = []  # answers to the next requests
         self.stops = []  # bytes after which the next bodies break off
         self.stall = None  # an event to wait for before breaking off
         self.requests = []  # (method, path, headers)
+        self.sent = []  # the size of each body
 
     def ranges_asked(self):
         return [headers["Range"] for method, path, headers in self.requests if path in self.files]
@@ -51,6 +53,8 @@ class Handler(BaseHTTPRequestHandler):
             self.answer(server.statuses.pop(0))
         elif path.startswith("/datasets/"):
             self.resolve(*path.removeprefix("/datasets/").split("/resolve/"))
+        elif path in server.redirects:
+            self.answer(302, {"Location": server.redirects[path]})
         elif path in server.files:
             self.send_file(server.files[path])
         else:
@@ -77,11 +81,12 @@ class Handler(BaseHTTPRequestHandler):
 
     def send_file(self, data):
         asked = self.headers["Range"] if self.server.state.ranges else None
-        start = int(asked.removeprefix("bytes=").rstrip("-")) if asked else 0
+        first, _, last = (asked or "0-").removeprefix("bytes=").partition("-")
+        start, stop = int(first), min(int(last or len(data)) + 1, len(data))
         if not asked:
             self.answer(200, body=data)
         elif start < len(data):
-            self.answer(206, {"Content-Range": f"bytes {start}-{len(data) - 1}/{len(data)}"}, data[start:])
+            self.answer(206, {"Content-Range": f"bytes {start}-{stop - 1}/{len(data)}"}, data[start:stop])
         else:
             self.answer(416, {"Content-Range": f"bytes */{len(data)}"})
 
@@ -92,7 +97,8 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         if body and self.command == "GET":
             stop = self.server.state.stops.pop(0) if self.server.state.stops else None
-            self.wfile.write(body[:stop])
+            self.server.state.sent.append(len(body := body[:stop]))
+            self.wfile.write(body)
             if stop and self.server.state.stall:
                 self.server.state.stall.wait(60)
 

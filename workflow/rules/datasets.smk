@@ -27,6 +27,7 @@ rule render:
 rule fetch:
     """A download. Its checksums fix its bytes, so neither new code nor lost records fetch it again."""
     input:
+        DATA_IS_THERE,
         labels=lambda w: STUDY.inputs(*STUDY.needed_to_fetch(w.folder)),
     output:
         folder=directory("{folder}"),

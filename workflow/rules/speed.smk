@@ -5,6 +5,7 @@ rule time_case:
     """One feature at its usual size and at ten times that, through each of its interfaces."""
     input:
         STARTED,
+        downloads=lambda w: study(w).tracking.downloads(*study(w).speed.timed(w.case).variants),
     output:
         timings="{results}/timings/speed/cases/{case}.json",
     params:
@@ -13,7 +14,7 @@ rule time_case:
         unit=lambda w: study(w).speed.timed(w.case).case.unit,
         arguments=lambda w: study(w).speed.timed(w.case).arguments,
         code=lambda w: study(w).speed.timed(w.case).code("speed:time_case"),
-        data=lambda w: study(w).speed.timed(w.case).data(),
+        data=lambda w: STUDY.digest(*study(w).speed.timed(w.case).files),
         revision=lambda w: revision(rules.time_case.output, w),
     threads: ALL_CORES
     resources:

@@ -6,6 +6,7 @@ rule time_trackers:
     input:
         STARTED,
         footage=lambda w: study(w).inputs(study(w).reports.timing(w.report, w.dataset).dataset["path"]),
+        downloads=lambda w: study(w).tracking.downloads(*study(w).reports.timing(w.report, w.dataset).trackers.values()),
     output:
         timings="{results}/timings/{report}/{dataset}.csv",
     params:
@@ -31,6 +32,7 @@ rule time_team:
     input:
         STARTED,
         footage=lambda w: study(w).inputs(study(w).reports.team.dataset["path"]),
+        downloads=lambda w: study(w).tracking.downloads(*study(w).reports.team.trackers.values()),
     output:
         timings="{results}/derived/soccer/team.csv",
     params:
@@ -56,6 +58,7 @@ rule time_protocols:
     input:
         STARTED,
         footage=lambda w: study(w).inputs(study(w).speed.protocols.dataset["path"]),
+        downloads=lambda w: study(w).tracking.downloads(*study(w).speed.protocols.trackers.values()),
     output:
         timings="{results}/timings/speed/protocols.json",
     params:

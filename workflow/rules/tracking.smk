@@ -8,6 +8,7 @@ rule track:
     input:
         STARTED,
         footage=lambda w: study(w).tracking.footage(w.dataset),
+        downloads=lambda w: study(w).tracking.downloads(study(w).tracking.variant(w.tracker)),
     output:
         runs=update("{results}/runs/{dataset}/{tracker}/{protocol}/{clip}.npz"),
     params:

@@ -10,6 +10,14 @@ $defs:
 properties:
   study: {$ref: '#/$defs/name'}
   data: {type: string, description: "The folder that stands for {data} in any value."}
+  downloads: {type: string, description: "A table of pinned addresses, from which {data} is fetched if `data` is not given."}
+  compare:
+    description: End a run by comparing its figures with those that git holds.
+    type: object
+    additionalProperties: false
+    required: [within_intervals]
+    properties:
+      within_intervals: {type: array, items: {type: string}, description: Datasets whose figures need not be equal.}
   synthetic: {type: boolean, description: What the banner says on a page that reads no dataset.}
   parameters: {type: object, description: Values of the notebooks' parameters; also allowed at the top level.}
   datasets:

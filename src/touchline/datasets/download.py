@@ -11,7 +11,8 @@ import sys
 import time
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from http import HTTPStatus
 from pathlib import Path, PureWindowsPath
 from typing import TypeVar
@@ -28,6 +29,7 @@ RETRY_WAITS = (1, 4, 15, 60)  # seconds after each failure in a row
 TIMEOUT = 60  # seconds of silence from the server
 CHUNK_BYTES = 2**16
 GIGABYTE = 1e9
+ANSWERS = {HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT, HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE}
 PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 PASSING_ERRORS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
 ZIP_ENCRYPTED_FLAG = 0x1
@@ -63,10 +65,29 @@ def download(
             _complete(url, partial, headers or {}, advice)
             if problem := _mismatch(partial, sha256, size):
                 partial.unlink()
-                raise InputError(f"{_public(url)}: {problem}; the download was discarded, so run again")
+                raise InputError(f"{public(url)}: {problem}; the download was discarded, so run again")
             partial.replace(path)
     lock.unlink(missing_ok=True)  # safe now: whoever comes next finds the file and writes nothing
     return path
+
+
+@contextmanager
+def request(url: str, headers: Mapping[str, str], advice: str) -> Iterator[requests.Response]:
+    """One GET whose answer is the file or concerns a range of it. Its body is yet to be read."""
+    try:
+        headers = {**headers, "Accept-Encoding": "identity"}
+        with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
+            said = f"the server answered {response.status_code} {response.reason}"
+            if response.status_code in PASSING_STATUSES:
+                raise Interrupted(said)
+            if response.status_code not in ANSWERS:  # such as the empty 202 of a site that wants a browser
+                raise InputError(f"{public(url)}: {said}; {advice}")
+            yield response
+    # The library's own messages quote headers and signed addresses, so only their kind is passed on.
+    except PASSING_ERRORS as error:
+        raise Interrupted(f"the connection failed ({type(error).__name__})") from None
+    except (requests.RequestException, UnicodeError) as error:
+        raise InputError(f"{public(url)}: cannot be fetched ({type(error).__name__}); {advice}") from None
 
 
 def retry(attempt: Callable[[], Result], url: str, progress: Callable[[], int] = lambda: 0) -> Result:
@@ -79,8 +100,8 @@ def retry(attempt: Callable[[], Result], url: str, progress: Callable[[], int] =
             if progress() > furthest:
                 waits, furthest = iter(RETRY_WAITS), progress()
             if (wait := next(waits, None)) is None:
-                raise InputError(f"{_public(url)}: {error}; run again to continue from here") from None
-            tqdm.write(f"{_public(url)}: {error}; trying again in {wait} s", sys.stderr)
+                raise InputError(f"{public(url)}: {error}; run again to continue from here") from None
+            tqdm.write(f"{public(url)}: {error}; trying again in {wait} s", sys.stderr)
             time.sleep(wait)
 
 
@@ -93,7 +114,7 @@ def unpack(archive: Path, folder: Path) -> None:
                 if problem := _objection(entry):
                     raise InputError(f"{archive}: entry {entry.filename!r} {problem}")
             temporary.mkdir()
-            _require_space(folder, sum(entry.file_size for entry in entries))
+            require_space(folder, sum(entry.file_size for entry in entries))
             for entry in tqdm(entries, f"unpacking {archive.name}", unit="file", disable=None):
                 entry.filename = entry.filename.replace("\\", "/")  # as some Windows tools write them
                 bundle.extract(entry, temporary)
@@ -116,28 +137,17 @@ def _complete(url: str, partial: Path, headers: Mapping[str, str], advice: str) 
 def _transfer(url: str, partial: Path, headers: Mapping[str, str], advice: str) -> None:
     """Append the rest of the file to `partial`, or start over if the server cannot resume."""
     have = _length(partial)
-    headers = {**headers, "Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
     try:
-        with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
+        with request(url, {**headers, "Range": f"bytes={have}-"} if have else headers, advice) as response:
             status, extent = response.status_code, response.headers.get("Content-Range", "")
             rest = re.fullmatch(rf"bytes {have}-\d+/(\d+)", extent)
             if status == HTTPStatus.OK:
                 _save(response, partial, 0, int(response.headers.get("Content-Length", 0)))
             elif status == HTTPStatus.PARTIAL_CONTENT and rest:
                 _save(response, partial, have, int(rest[1]))
-            elif status in (HTTPStatus.PARTIAL_CONTENT, HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE):
-                if extent != f"bytes */{have}":  # which says that nothing was missing
-                    partial.write_bytes(b"")
-                    raise Interrupted("the server could not resume")
-            elif status in PASSING_STATUSES:
-                raise Interrupted(f"the server answered {status} {response.reason}")
-            else:  # including the empty 202 of a site that wants to see a browser
-                raise InputError(f"{_public(url)}: the server answered {status} {response.reason}; {advice}")
-    # The library's own messages quote headers and signed addresses, so only their kind is passed on.
-    except PASSING_ERRORS as error:
-        raise Interrupted(f"the connection failed ({type(error).__name__})") from None
-    except (requests.RequestException, UnicodeError) as error:
-        raise InputError(f"{_public(url)}: cannot be fetched ({type(error).__name__}); {advice}") from None
+            elif extent != f"bytes */{have}":  # which says that nothing was missing
+                partial.write_bytes(b"")
+                raise Interrupted("the server could not resume")
     except OSError as error:
         raise InputError(f"{partial}: {error.strerror}") from error
 
@@ -147,7 +157,7 @@ def _save(response: requests.Response, partial: Path, start: int, total: int) ->
     name = partial.with_suffix("").stem
     with partial.open("ab") as file:
         file.truncate(start)
-        _require_space(partial, total - start)
+        require_space(partial, total - start)
         with tqdm(None, name, total, initial=start, unit="B", unit_scale=True, disable=None) as bar:
             for chunk in response.iter_content(CHUNK_BYTES):
                 bar.update(file.write(chunk))
@@ -177,7 +187,7 @@ def _objection(entry: zipfile.ZipInfo) -> str | None:
     return None
 
 
-def _require_space(path: Path, needed: int) -> None:
+def require_space(path: Path, needed: int) -> None:
     if needed > (free := shutil.disk_usage(path.parent).free):
         raise InputError(
             f"{path}: needs {needed / GIGABYTE:.2f} GB of disk, but {free / GIGABYTE:.2f} GB is free"
@@ -188,7 +198,7 @@ def _length(path: Path) -> int:
     return path.stat().st_size
 
 
-def _public(url: str) -> str:
+def public(url: str) -> str:
     """An address without the password or query that may be part of it."""
     parts = urlsplit(url)
     return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()

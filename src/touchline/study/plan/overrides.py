@@ -17,7 +17,7 @@ from touchline.study.plan.sources import is_fetched, without_inherited_claims
 from touchline.trackers.registry import TRACKERS
 
 # Keys, joined by slashes, whose value shapes no result; and places where a new entry only adds one.
-NEUTRAL = re.compile(r"study|data|site|fouls/(threads|gpu)|trackers/[^/]+/(gpu|time_limit)")
+NEUTRAL = re.compile(r"study|data|downloads|compare|site|fouls/(threads|gpu)|trackers/[^/]+/(gpu|time_limit)")
 ADDABLE = re.compile(
     r"blur|fpga|fouls|speed|team|(trackers|datasets|reports|speed/trackers)/[^/]+"
     r"|reports/[^/]+/(benchmarks|timing)/[^/]+|fouls/comparisons/[^/]+(/[^/]+)?"
@@ -45,12 +45,14 @@ class Overrides:
         standard = _laid_on(base, _additions(base, given))
         self.changes = dict(_differences(standard, config))
         self.folder = config.get("data") if DATA in repr(config) else None
-        if DATA in repr(config) and not (self.folder and Path(self.folder).is_dir()):
+        self.fetches = "downloads" in config and not self.folder
+        self.root = f"data/{self.study}/fetched" if self.fetches else self.folder  # what {data} stands for
+        if DATA in repr(config) and not (self.fetches or (self.folder and Path(self.folder).is_dir())):
             cause = f"{self.folder}: no such folder" if self.folder else "none is given"
             raise InputError(
                 f"the {self.study} study reads a data folder (DATA=folder, or --config data=folder): {cause}"
             )
-        self.config, self.standard = (with_data(each, config.get("data")) for each in (config, standard))
+        self.config, self.standard = (with_data(each, self.root) for each in (config, standard))
         readable = "+".join(f"{name}-{value}" for name, value in sorted(self.parameters.items()))
         is_enough = _laid_on(standard, {"parameters": self.parameters}) == config
         is_readable = is_enough and re.fullmatch(r"[\w.+-]{1,80}", readable)

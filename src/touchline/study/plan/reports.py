@@ -116,7 +116,7 @@ class Reports:
             ]
         return {}, []
 
-    def check(self, report: str) -> None:
+    def check(self, report: str, with_data: bool = True) -> None:
         """Refuse before any job starts what would fail, or would cost finished results."""
         own, notebook = self.config[report], self.notebook(report).path.stem
         self.notebook(report).check_parameters(own.get("parameters", {}))
@@ -133,21 +133,21 @@ class Reports:
                     f"{report}: needs the benchmark {needed!r} of {notebook}, on the same dataset"
                 )
         for dataset in self._datasets(report):
-            self.tracking.check_dataset(dataset, report)
+            self.tracking.check_dataset(dataset, report, with_data)
         for _, tracker, protocol in self._cells(report):
-            self.tracking.check_tracker(tracker)
+            self.tracking.check_tracker(tracker, with_data)
             if "results" in self.tracking.variant(tracker) and protocol != "ope":
                 raise InputError(
                     f"{report}: {tracker} is a folder of one-pass results, so it has no {protocol}"
                 )
         for dataset in own.get("timing", {}):
             for tracker in self.timing(report, dataset).trackers:
-                self.tracking.check_tracker(tracker)
+                self.tracking.check_tracker(tracker, with_data)
         if notebook == "speed":
-            self.study.speed.check()
-        elif notebook == FOUL_CLIPS:
+            self.study.speed.check(with_data)
+        elif with_data and notebook == FOUL_CLIPS:
             self.study.fouls.check_games()
-        elif notebook == FOUL_RECOGNITION:
+        elif with_data and notebook == FOUL_RECOGNITION:
             self.study.fouls.check_actions()
 
     def _question(self, report: str) -> Config:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from touchline.study.plan.identity import code, data
+from touchline.study.plan.identity import code
 from touchline.study.plan.tracking import Measurement
 from touchline.study.plan.variants import Variant, code_of, data_of
 
@@ -59,12 +59,14 @@ class Timed(NamedTuple):
 
     def code(self, job: str) -> str:
         programs = (f"touchline.{each}" for each in (*STARTERS, *self.case.programs))
-        return code(job, self.function.partition(":")[0], *programs, *code_of(*self._variants()))
+        return code(job, self.function.partition(":")[0], *programs, *code_of(*self.variants))
 
-    def data(self) -> str:
-        return data(*self.case.data, *(path for variant in self._variants() for path in data_of(variant)))
+    @property
+    def files(self) -> list[str]:
+        return [*self.case.data, *(path for variant in self.variants for path in data_of(variant))]
 
-    def _variants(self) -> list[Variant]:
+    @property
+    def variants(self) -> list[Variant]:
         return [self.arguments["variant"]] if self.case is TRACKER else []
 
 
@@ -74,10 +76,10 @@ class Speed:
         self.trackers = self.tracking.kept(list(self.config["trackers"]))
         self.cases = [*self.config["cases"], *(TRACKER_PREFIX + name for name in self.trackers)]
 
-    def check(self) -> None:
-        self.tracking.check_dataset(self.config["protocols"]["dataset"], "speed.protocols")
+    def check(self, with_data: bool) -> None:
+        self.tracking.check_dataset(self.config["protocols"]["dataset"], "speed.protocols", with_data)
         for name in [*self.trackers, self.config["protocols"]["tracker"], *self.config["programs"]]:
-            self.tracking.check_tracker(name)
+            self.tracking.check_tracker(name, with_data)
 
     def gpus(self, name: str) -> int:
         return int(name in ON_GPU) if name in CASES else self.tracking.gpus(name.removeprefix(TRACKER_PREFIX))

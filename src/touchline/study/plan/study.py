@@ -13,6 +13,7 @@ from touchline.study.digests import ABSENT, digest, listing
 from touchline.study.guard import require_own
 from touchline.study.plan.blur import with_thresholds
 from touchline.study.plan.config import Config, read_yaml
+from touchline.study.plan.downloads import download_recipes
 from touchline.study.plan.fouls import Fouls
 from touchline.study.plan.fpga import Fpga
 from touchline.study.plan.identity import data
@@ -39,6 +40,8 @@ class Study:
         )
         # By folder, for both studies: the function and settings that render or fetch it.
         self.recipes: dict[str, Config] = {} if self.standard is self else self.standard.recipes
+        if overrides.fetches and self.standard is self:
+            self.recipes |= download_recipes(self.config["downloads"], str(overrides.root))
         self._changes = cache(self._read_changes)
         self.tracking = Tracking(self)
         self.reports = Reports(self)
@@ -143,5 +146,5 @@ def open_study(config: Config, configfiles: Iterable[Path] = (), check: bool = T
         read_yaml(Path(path))  # Snakemake's reader drops a repeated key in silence.
     study = Study(Overrides(config), configfiles)
     for report in study.reports.config if check else ():
-        study.reports.check(report)
+        study.reports.check(report, with_data=False)  # targets.py checks the data that a run reads.
     return study

@@ -66,6 +66,12 @@ class Tracking:
     def footage(self, dataset: str) -> list[str]:
         return self.study.inputs(self.datasets[dataset]["path"])
 
+    def downloads(self, *trackers: Variant) -> list[str]:
+        """The fetched boxes and weights that they read, as a rule's inputs."""
+        paths = (path for each in trackers for path in variants.sources_of(each, self.study.overrides.root))
+        made = self.study.recipes
+        return self.study.inputs(*(path for path in paths if any(map(Path(path).is_relative_to, made))))
+
     def one_run(self, wildcards: Any) -> tuple[Dataset, Variant]:
         return self.reading(wildcards.dataset) | {"clips": [own_name(wildcards.clip)]}, self.variant(
             wildcards.tracker
@@ -106,11 +112,12 @@ class Tracking:
         folder = self.folders(dataset, tracker)["runs"]
         return [f"{folder}/{protocol}/{path_name(clip)}.npz" for clip in self.clips(dataset)]
 
-    def check_dataset(self, name: str, user: str) -> None:
+    def check_dataset(self, name: str, user: str, with_data: bool = True) -> None:
         if name not in self.datasets:
             raise unknown(f"dataset of {user}", name, self.datasets)
         dataset = self.datasets[name]
-        if self.study.require(dataset["path"], f"the dataset {name}"):
+        is_read = with_data or "clips" not in dataset  # Planning lists the clips that a config does not.
+        if is_read and self.study.require(dataset["path"], f"the dataset {name}"):
             for folder in (Path(dataset["path"], clip) for clip in self.clips(name)):
                 if not is_clip(dataset["layout"], folder):
                     cause = (
@@ -120,8 +127,12 @@ class Tracking:
                     )
                     raise InputError(f"{folder}: {cause} (a clip of the dataset {name})")
 
-    def check_tracker(self, name: str) -> None:
-        variants.check(name, variants.resolve(name, self.defined))
+    def check_tracker(self, name: str, with_data: bool = True) -> None:
+        variant = variants.resolve(name, self.defined)
+        sources = variants.sources_of(variant, self.study.overrides.root) if with_data else []
+        own = [path for path in sources if self.study.require(path, f"the tracker {name}")]
+        if own or "results" not in variant:
+            variants.check(name, variant)
 
 
 def clips_code(job: str, dataset: Dataset, *trackers: Variant) -> str:

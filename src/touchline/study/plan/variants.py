@@ -54,6 +54,14 @@ def data_of(variant: Variant) -> list[str]:
     ]
 
 
+def sources_of(variant: Variant, root: str | None) -> list[str]:
+    """Its published boxes, or its `weights` in the study's data folder, whether or not they are there."""
+    if "results" in variant:
+        return [variant["results"]]
+    weights = texts_in(variant["settings"].get("weights"))
+    return [text for text in weights if root and text.startswith(f"{Path(root)}/")]
+
+
 def check(name: str, variant: Variant) -> None:
     """Refuse a variant that cannot run. Importing a tracker is slow, so a pass is remembered."""
     if "results" in variant:

@@ -6,6 +6,7 @@ one text with the figures that differ from the commit's.
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -21,7 +22,8 @@ HEADLINES = {
     "soccer": "soccer_tracking.single.soccer.ope.auc",
     "fouls": "foul_recognition.test.main.leaderboard_value",
 }
-TIMED = re.compile(r"^speed\.|fps|times_|time\b|slowdown")  # These differ in every run, so they come last.
+# These differ in every run, so they come last.
+TIMED = re.compile(r"^speed\.|fps|times_|time\b|slowdown|speedup")
 LINES = 20
 
 
@@ -44,15 +46,18 @@ def flat(metrics: Any, path: str = "") -> Iterator[tuple[str, float]]:
         yield path[1:], metrics
 
 
-def _committed(path: Path) -> Any:
+def read_committed(path: Path) -> Any:
+    """None if git does not hold the file."""
+    if not shutil.which("git"):
+        return None
     shown = subprocess.run(["git", "show", f"HEAD:./{path}"], capture_output=True, check=False)
     return json.loads(shown.stdout) if shown.returncode == 0 else None
 
 
 def main(results: Path) -> None:
     metrics, written = results / "metrics.json", results / "headline.json"
-    now, committed = read_json(metrics), _committed(metrics)
-    kept = _committed(written) if now == committed else None  # so that a rerun leaves a clean tree clean
+    now, committed = read_json(metrics), read_committed(metrics)
+    kept = read_committed(written) if now == committed else None  # so that a rerun leaves a clean tree clean
     write_json(written, kept or headline(dict(flat(now)), dict(flat(committed))))
 
 
