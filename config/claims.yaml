@@ -1,4 +1,4 @@
-# The papers' claims, which a notebook judges with page.claim(ID, measured), and our own goals, for page.goal.
+# The papers' claims, which a notebook judges with page.claim(ID, page.cell(...)), and our own goals.
 #
 # claim or goal        the wording
 # paper, published     whose claim it is, and the figure or words that the paper gives
@@ -6,6 +6,7 @@
 # at_least, at_most    a goal's band for the estimate alone
 # format, unit         how the measure is written; .3f for a claim and .2f for a goal unless given
 # real                 true if the measure uses real data in every study
+# needs_real           true for a goal that rendered footage cannot decide
 # note, untested       shown beside the verdict; `untested` takes the note's place when nothing tests the claim
 #
 # Wordings and notes are Jinja templates of `measured` and of the keywords that the notebook passes.
@@ -328,38 +329,47 @@ claims:
 
   general-lead:
     goal: lead in AUC over {{ rival }}
+    needs_real: true
     at_least: 0
     format: +.3f
   general-against-nanotrack:
     goal: times as fast as opencv-nanotrack
+    needs_real: true
     at_least: 2
   general-against-csrt:
     goal: times as fast as opencv-csrt
+    needs_real: true
     at_least: 10
 
   soccer-auc:
     goal: AUC from a single box
+    needs_real: true
     at_least: 0.68
     format: .3f
   soccer-lost:
     goal: lost share from a single box
+    needs_real: true
     at_most: 0.07
     format: .3f
   soccer-joint-gain:
     goal: AUC, joint minus single
+    needs_real: true
     above: 0
     format: +.3f
   soccer-open-play:
     goal: AUC in open play, minus NanoTrack's
+    needs_real: true
     above: 0
     format: +.3f
   team-frame-rate:
     goal: a team with soccer, slowest clip
+    needs_real: true
     at_least: 25
     format: .1f
     unit: frames/s
   team-against-nanotrack:
     goal: a team with soccer, share of NanoTrack's time
+    needs_real: true
     at_most: 0.5
 
   time-growth:
@@ -392,4 +402,5 @@ claims:
     unit: s
   protocols-share:
     goal: OPE + TRE + SRE, share of the time of decoding for each run
+    needs_real: true
     at_most: 0.5

@@ -23,14 +23,15 @@ def test_a_user_s_match_in_a_study_that_extends_the_demo(tmp_path):
         merged(TINY, {"synthetic": True, "fouls": FOULS, "reports": {"comparison": None, "foul_clips": {}}}),
     )
     start = "page = Page(name, study, data, cut_replays=cut_replays)"
-    pictures = ";plt.imshow([[0, 1]]);plt.show();page.figure(plt.imshow([[0, 1]]).figure, 'unmarked', '')"
+    pictures = ";import matplotlib.pyplot as plt"
+    pictures += ";plt.imshow([[0, 1]]);plt.show();page.figure(plt.imshow([[0, 1]]).figure, 'unmarked', '')"
     project.edit("notebooks/foul_clips.ipynb", start, start + pictures)
     render_match(folder=project.root / "match", seed=1)
     project.write("config/club.yaml", {"extends": "demo", "fouls": {"games": {"path": "match"}}})
     project.snakemake("all", "--config", "study=club")
     page = (project.root / "results/club/site/foul_clips/index.html").read_text()
     assert "Real data" in page and "Synthetic data" not in page and "A rendered match" not in page
-    assert page.count("Licensed footage is left out") == 3 and page.count("<img") == 1
+    assert page.count("Licensed footage is left out") == 3 and page.count("<img") == 2  # panels
     assert [path.name for path in project.root.glob("results/club/figures/*/*")] == ["replays.png"]
 
 

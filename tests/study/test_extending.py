@@ -76,7 +76,7 @@ def test_the_site_is_whole_and_needs_no_network(extended):
     for page in site.rglob("*.html"):
         text = page.read_text()
         assert "<script" not in text and str(extended[0].root) not in text
-        for link in re.findall(r'(?:href|src)="(?!data:|#)([^"]*)"', text):
+        for link in re.findall(r'(?:href|src)="(?!data:|#)([^"#]*)', text):
             assert (page.parent / link).is_file()
     assert "Synthetic data" in (site / "my_tracker/index.html").read_text()
     assert "Real data" in (site / "my_data/index.html").read_text()

@@ -1,22 +1,17 @@
 """Every notebook of the workflow, on tiny data."""
 
 import csv
-import shutil
 from pathlib import Path
 
 import pytest
 from conftest import ROOT
-from project import Project
 
 TINY = "--config", "study=tiny"
 
 
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    project = Project.create(tmp_path_factory.mktemp("notebooks") / "project", study=None)
-    shutil.copy(Path(__file__).with_name("tiny.yaml"), project.root / "config")
-    project.snakemake("all", *TINY, cores=2)
-    return project
+@pytest.fixture
+def project(every_notebook):
+    return every_notebook
 
 
 def test_every_notebook_gives_a_page_with_a_conclusion_and_metrics(project):
@@ -33,7 +28,7 @@ def test_every_notebook_gives_a_page_with_a_conclusion_and_metrics(project):
 def test_every_written_file_is_declared(project):
     rows = csv.reader(project.snakemake("--summary", *TINY).splitlines(), delimiter="\t")
     declared = [Path(row[0]) for row in rows if len(row) > 3] + [Path("results/tiny/logs")]
-    written = project.contents("results", "data/tiny")
+    written = project.contents("results/tiny", "data/tiny")
     assert [path for path in written if not any(map(path.is_relative_to, declared))] == [] != list(written)
 
 

@@ -12,6 +12,7 @@ import yaml
 from conftest import ROOT
 
 FILES = ["Snakefile", "dvc.yaml", "params.yaml", ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore"]
+FILES += ["CITATION.cff"]
 FOLDERS = ["src", "workflow", "notebooks", "envs", "data/own"]
 CLIPS = ["Zoom", "Pan"]
 TINY = {

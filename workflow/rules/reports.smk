@@ -1,7 +1,9 @@
-from touchline.study.plan.identity import code
+from touchline.study.plan.identity import code, data
 from touchline.study.records import revision
 
 SUMMARY = STUDY.reports.summary  # results/<study>, unless an override changes a page
+# A site of rendered data shows the real verdicts that git keeps. As inputs they would start that study.
+COMMITTED = [] if STUDY.name == "subset" else ["results/subset"]
 
 
 rule notebook:
@@ -75,6 +77,8 @@ rule site:
     params:
         footage=STUDY.config["site"].get("footage", False),
         command=lambda w: STUDY.reports.whole_command,
+        committed=COMMITTED,
+        data=lambda w: data("CITATION.cff", *expand("{folder}/{kept}", folder=COMMITTED, kept=["claims.csv", "tables"])),
         code=lambda w: code("reports:publish"),
         revision=lambda w: revision(rules.site.output, w),
     log:
@@ -84,4 +88,5 @@ rule site:
     shell:
         "python -m touchline.study.jobs reports:publish --log {log:q} --record {output:q}"
         " --pages {input.pages:q} --claims {input.claims:q} --metrics {input.metrics:q}"
-        " --footage {params.footage} --command {params.command:q} --site {output.site:q}"
+        " --footage {params.footage} --command {params.command:q} --committed {params.committed:q}"
+        " --site {output.site:q}"

@@ -59,7 +59,7 @@ def test_entries_have_only_known_keys():
             assert entry["paper"] in PAPERS and "published" in entry
             assert entry.keys() <= shared | {"claim", "paper", "published", "real", "note", "untested"}
         else:
-            assert entry.keys() <= shared | {"goal", "at_least", "at_most", "unit"}
+            assert entry.keys() <= shared | {"goal", "at_least", "at_most", "unit", "needs_real"}
 
 
 @each_notebook

@@ -1,4 +1,7 @@
+import base64
 import math
+import re
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -15,6 +18,7 @@ from touchline.study.report.goals import goal_row
 from touchline.study.report.held_out import with_held_out
 from touchline.study.report.markup import render_page
 from touchline.study.report.page import Page
+from touchline.study.report.prose import tally
 from touchline.study.report.record import read_page
 from touchline.study.report.results import Results
 
@@ -93,11 +97,13 @@ def test_a_misspelt_claim_is_refused(book):
 def test_users_text_stays_text(book, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "notebooks/prose").mkdir(parents=True)
-    (tmp_path / "notebooks/prose/own.j2").write_text("{% macro on(clip) %}\nOn\n{{ clip }}.\n{% endmacro %}")
+    (tmp_path / "notebooks/prose/own.j2").write_text(
+        "{% macro on(clip) %}\nOn\n`{{ clip }}`.\n{% endmacro %}"
+    )
     own, clip = book(), "<i>{{ 1 + 1 }}"
     own.page.say(own.page.prose("own").on(clip))
     own.page.claim("helps", 1, part=clip)
-    assert own.shown == "<p>On &lt;i&gt;{{ 1 + 1 }}.</p>"
+    assert own.shown == "<p>On <code>&lt;i&gt;{{ 1 + 1 }}</code>.</p>"
     assert own.finish()["claims"][0]["claim"] == f"{clip} helps"
     with pytest.raises(InputError, match="did you mean own"):
         own.page.prose("owm")
@@ -116,7 +122,39 @@ def test_users_text_stays_text(book, tmp_path, monkeypatch):
     ],
 )
 def test_the_verdict_on_a_goal(band, measured, expected):
-    assert goal_row({"goal": "g"} | band, measured, {})["verdict"] == expected
+    assert goal_row({"goal": "g"} | band, measured, True, {})["verdict"] == expected
+
+
+@pytest.mark.parametrize(("synthetic", "met"), [(False, 2), (True, 1)])
+def test_rendered_footage_meets_no_goal_that_needs_real_clips(book, synthetic, met):
+    team = {"team": {"goal": "a team", "at_least": 25, "needs_real": True}}
+    page = book(synthetic=synthetic, claims=CLAIMS | team).page
+    page.goal("quick", 30)
+    page.goal("team", 30)
+    rest = " Not testable on this data: a team." * synthetic
+    assert (
+        tally(page.goals, "targets") == f"{met} of the {met} targets that this study decides are met.{rest}"
+    )
+
+
+def test_a_claim_takes_its_figure_and_its_anchor_from_a_cell(book):
+    own = book()
+    own.page.table(pd.DataFrame({"a gain": {"A": Estimate(1, 0, 2), "B": Estimate(-2, -3, -1)}}), "t", "")
+    own.page.claim("helps", own.page.cell("t", "B", "a gain"), part="B")
+    own.page.claim("helps", 1, part="C")
+    linked, plain = own.finish()["claims"]
+    assert (linked["measured"], linked["verdict"]) == ("-2.000", "not reproduced")
+    assert f'<td id="{linked["anchor"]}">-2.000 ' in own.shown and f'<tr id="{plain["anchor"]}">' in own.shown
+
+
+def test_a_notebook_run_by_hand_holds_the_files_that_it_links_to(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    own = Book(Path(".cache/by-hand/s/r"), monkeypatch)
+    own.page.table(pd.DataFrame({"δ": [1]}), "t", "")
+    links = re.findall(r'download="(.*?)" href="data:.*?;base64,(.*?)"', own.shown)
+    assert {name: base64.b64decode(content) for name, content in links} == {
+        name: (own.folder / "tables" / name).read_bytes() for name in ("t.csv", "t.tex")
+    }
 
 
 @pytest.mark.parametrize(

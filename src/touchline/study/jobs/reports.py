@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,10 +12,12 @@ from touchline.core.errors import InputError
 from touchline.core.files import atomic, read_json, write_json
 from touchline.study.digests import listing
 from touchline.study.report import provenance
-from touchline.study.report.claims import COLUMNS, PAPERS, RULE
-from touchline.study.report.markup import render, render_page
+from touchline.study.report.claims import COLUMNS, PAPERS, for_print
+from touchline.study.report.latex import write_latex
+from touchline.study.report.markup import render_page
 from touchline.study.report.record import read_page
-from touchline.study.report.tables import write_csv, write_latex
+from touchline.study.report.site import write_index
+from touchline.study.report.tables import write_csv
 
 FORMAT = 1
 
@@ -76,14 +77,18 @@ def summarise(
 
 
 def publish(
-    *, pages: list[Path], claims: Path, metrics: Path, footage: bool, command: str, site: Path
+    *,
+    pages: list[Path],
+    claims: Path,
+    metrics: Path,
+    footage: bool,
+    command: str,
+    committed: list[Path],
+    site: Path,
 ) -> None:
+    """`committed` has the folder of the real study's results, unless this is that study."""
     records = [read_page(page) for page in pages]
     table = _claims(records)
-    papers = {
-        paper: (rows.to_dict("records"), Counter(rows["verdict"]))
-        for paper, rows in table.groupby("paper", sort=False)
-    }
     with atomic(site) as folder:
         folder.mkdir()
         for page, record in zip(pages, records, strict=True):
@@ -92,12 +97,13 @@ def publish(
             (folder / record["name"] / "index.html").write_text(text, encoding="utf-8")
         for path in (claims, metrics):
             shutil.copy(path, folder)
-        write_latex(table, folder / "claims.tex")
+        write_latex(for_print(table), folder / "claims.tex")
         (folder / ".nojekyll").touch()  # GitHub Pages then serves the files as they are.
-        text = render("index.html.j2", pages=records, papers=papers, rule=RULE, command=command)
-        (folder / "index.html").write_text(text, encoding="utf-8")
+        write_index(folder, records, table, next(iter(committed), None), command)
 
 
 def _claims(records: list[dict[str, Any]]) -> pd.DataFrame:
-    claims = (claim for record in records for claim in record["claims"])
-    return pd.DataFrame(sorted(claims, key=lambda claim: PAPERS.index(claim["paper"])), columns=list(COLUMNS))
+    claims = ({"anchor": ""} | claim for record in records for claim in record["claims"])
+    return pd.DataFrame(
+        sorted(claims, key=lambda claim: PAPERS.index(claim["paper"])), columns=list(COLUMNS), dtype=str
+    )

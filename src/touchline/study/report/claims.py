@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import pandas as pd
+
 from touchline.core.errors import InputError, unknown
 from touchline.core.statistics import Estimate
 from touchline.study.report.prose import fill
@@ -21,9 +23,11 @@ COLUMNS = (
     "data",
     "note",
     "report",
+    "anchor",
 )
 REPRODUCED, NOT_REPRODUCED = "reproduced", "not reproduced"
 INCONCLUSIVE, NOT_TESTABLE = "inconclusive", "not testable on this data"
+VERDICTS = (REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE, NOT_TESTABLE)
 RULE = (
     "Each claim names the range in which a measure must lie. It is reproduced if the measure's 95% interval "
     "lies wholly inside that range, not reproduced if wholly outside, and otherwise inconclusive. "
@@ -63,7 +67,7 @@ def band(entry: Entry) -> tuple[float, float]:
 def claim_row(
     entry: Entry, measured: Estimate | None, is_real: bool, values: dict[str, Any]
 ) -> dict[str, str]:
-    """A row of claims.csv, but for its report. `values` fill the entry's wording and note."""
+    """A row of claims.csv, but for its report and anchor. `values` fill the entry's wording and note."""
     if entry["paper"] not in PAPERS:
         raise unknown("paper", entry["paper"], PAPERS)
     note = entry["untested"] if measured is None and "untested" in entry else entry.get("note", "")
@@ -85,3 +89,11 @@ def claim_row(
         if measured.low <= measured.high:
             row["interval"] = f"[{measured.low:{spec}}, {measured.high:{spec}}]"
     return row
+
+
+def for_print(claims: pd.DataFrame) -> pd.DataFrame:
+    """Rows of claims.csv in few enough columns for a sheet of paper."""
+    measured = (claims["measured"] + " " + claims["interval"]).str.strip()
+    shown = claims.assign(claim=claims["paper"] + ": " + claims["claim"], measured=measured)
+    columns = ["claim", "verdict", "published", "measured", "holds_if", "note"]
+    return shown[columns].rename(columns={"holds_if": "holds if"})

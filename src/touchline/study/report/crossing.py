@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 
 from touchline.core.boxes import Box, around, centres, iou
 from touchline.datasets.clip import Clip, Target
+from touchline.study.report.panels import legend_below, panels
 from touchline.study.report.results import Results
 from touchline.study.report.strips import draw_box, show_frame
-from touchline.study.report.style import TRUTH, WIDTH, colour
+from touchline.study.report.style import PANEL, TRUTH, colour
 from touchline.trackers.player_aware.body_part import Finding
 from touchline.trackers.player_aware.grid import FrameGrid
 from touchline.trackers.player_aware.tracker import PlayerAware, agreement
@@ -65,21 +66,23 @@ def evidence(step: Step) -> pd.DataFrame:
     return pd.DataFrame(rows, pd.Index(list(PARTS), name="tracker"), columns)
 
 
-def panels(clip: Clip, target: Target, steps: list[Step]) -> Figure:
+def frames_and_maps(clip: Clip, target: Target, steps: list[Step]) -> Figure:
     """Frames before, at and after the moment, above the maps that each tracker made at it."""
     chosen = moment(steps)
-    figure, (pictures, maps) = plt.subplots(2, 4, figsize=(WIDTH, 5.3))
+    figure, pairs = panels(4, 2.9, ncols=2)
+    pictures, maps = np.ravel(pairs[:2]), pairs[2:]
     rows = np.clip(chosen.row + APART * np.arange(-1, 3), 1, len(steps))
     for axes, row in zip(pictures, rows, strict=True):
         title = f"frame {row + 1}" + ("" if steps[row - 1].leader is None else ": correction")
         show_frame(axes, next(clip.open().read(target.first + row)), title)
         _boxes(axes, steps[row - 1], target)
-    for (likelihood, response), part, finding in zip(maps.reshape(2, 2), PARTS, chosen.findings, strict=True):
+    for (likelihood, response), part, finding in zip(maps, PARTS, chosen.findings, strict=True):
         _show_map(likelihood, finding.likelihood, f"{part}: likelihood", "gray")
         _show_map(response, finding.response, f"{part}: response", "magma")
         _boxes(likelihood, chosen, target)
         _boxes(response, chosen, target)
-    figure.legend(*maps[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, facecolor="0.8")
+    for axes, _ in pairs:
+        legend_below(axes, 3, frameon=True, facecolor="0.8")
     return figure
 
 
@@ -103,7 +106,7 @@ def _boxes(axes: Axes, step: Step, target: Target) -> None:
 
 def timeline(steps: list[Step], threshold: float, without: np.ndarray, names: tuple[str, str]) -> Figure:
     """Agreement and accuracy by frame. `without` is the IoU by row of a tracker with no upper body."""
-    figure, (top, bottom) = plt.subplots(2, figsize=(WIDTH, 4), sharex=True)
+    figure, (top, bottom) = plt.subplots(2, figsize=(PANEL, 5.2), sharex=True)
     numbers = [step.row + 1 for step in steps]
     top.plot(numbers, [agreement(step.findings) for step in steps], color="0.2")
     top.axhline(threshold, color="0.5", linestyle=":", label="stable above")
@@ -115,6 +118,6 @@ def timeline(steps: list[Step], threshold: float, without: np.ndarray, names: tu
     bottom.plot(np.arange(len(without)) + 1, without, "--", color=colour(names[1]), label=names[1])
     for axes, label in ((top, "IoU of the two trackers"), (bottom, "IoU with the truth")):
         axes.set(ylabel=label, ylim=(-0.05, 1.05))
-        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), fontsize="small", frameon=False, borderaxespad=0)
     bottom.set(xlabel="frame of the run")
     return figure

@@ -14,10 +14,12 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from touchline.core.files import read_json
+from touchline.core.files import read_json, read_text
 
+FOLDER = Path(__file__).with_name("templates")
+TERMS: dict[str, str] = yaml.safe_load(read_text(FOLDER / "terms.yaml"))
 TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    loader=FileSystemLoader(FOLDER),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -28,10 +30,17 @@ WITHHELD = '<p class="withheld">Licensed footage is left out. Set <code>site.foo
 markdown = mistune.create_markdown(escape=True, plugins=["table"])
 
 
+def inline(text: str) -> Markup:
+    """Plain text, in which `this` is code, as HTML."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text)))
+
+
+TEMPLATES.filters |= {"inline": inline, "plain": lambda text: text.replace("`", "")}
+TEMPLATES.globals["code_style"] = HtmlFormatter().get_style_defs(".highlight")
+
+
 def render(template: str, **values: Any) -> str:
-    return TEMPLATES.get_template(template).render(
-        code_style=HtmlFormatter().get_style_defs(".highlight"), **values
-    )
+    return TEMPLATES.get_template(template).render(values)
 
 
 def render_page(record: dict[str, Any], notebook: Path, footage: bool, in_site: bool) -> str:
@@ -50,8 +59,12 @@ def render_page(record: dict[str, Any], notebook: Path, footage: bool, in_site: 
         width=100,
         default_flow_style=None,
     )
+    words = set(
+        re.findall(r"\w+", re.sub(r"(?s)<details.*?</details>|<[^>]*>", " ", "".join([introduction, *cells])))
+    )
     return render(
         "page.html.j2",
+        terms={term: meaning for term, meaning in TERMS.items() if term in words},
         page=record,
         introduction=introduction,
         cells=cells,
@@ -64,11 +77,6 @@ def render_page(record: dict[str, Any], notebook: Path, footage: bool, in_site: 
 def changes_notice(changes: dict[str, list[Any]]) -> Markup:
     """What sets a page apart from the standard one; nothing for that one itself."""
     return Markup(render("changes.html.j2", changes=_without_folders(changes)))
-
-
-def inline(text: str) -> str:
-    """Plain text, in which `this` is code, as HTML."""
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
 
 
 def _without_folders(value: Any) -> Any:

@@ -1,13 +1,11 @@
 """A notebook's link to its study: it reads results through a Page, and shows and records findings through it."""
 
 import base64
-import html
 import math
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
@@ -16,16 +14,29 @@ from matplotlib.image import AxesImage, FigureImage
 from touchline.core.errors import unknown
 from touchline.core.files import write_json
 from touchline.core.statistics import Estimate
-from touchline.study.report import claims, goals, measures, tables
+from touchline.study.report import claims, goals, measures, panels, tables
 from touchline.study.report.before_after import moved_claims, moved_metrics
 from touchline.study.report.context import open_context
-from touchline.study.report.markup import changes_notice, inline
+from touchline.study.report.latex import write_latex
+from touchline.study.report.markup import changes_notice, inline, render
 from touchline.study.report.prose import Prose
 from touchline.study.report.record import read_page
 from touchline.study.report.results import Results
 from touchline.study.report.style import apply_style
 
 Measured = Estimate | float | None  # a plain number is exact
+FILE_KINDS = {"CSV": ("csv", "text/csv"), "LaTeX": ("tex", "text/x-tex")}
+
+
+class Cell(NamedTuple):
+    """A figure in one of the page's tables."""
+
+    value: Measured
+    anchor: str
+
+    def exact(self) -> "Cell":
+        """Without the interval, for when the data is the whole population and no sample."""
+        return self._replace(value=self.value.value) if isinstance(self.value, Estimate) else self
 
 
 class Page:
@@ -44,6 +55,7 @@ class Page:
         # All are keyed, so that a cell that runs again replaces what it recorded.
         self._claims: dict[tuple[str, str], dict[str, str]] = {}
         self._goals: dict[str, dict[str, str]] = {}
+        self._tables: dict[str, pd.DataFrame] = {}
         self._metrics: dict[str, Any] = {}
         self._is_licensed: dict[str, bool] = {}
         for kind in ("tables", "figures", *(f"curves/{curve}" for curve in measures.CURVES)):
@@ -64,20 +76,25 @@ class Page:
         self, table: pd.DataFrame, name: str, caption: str, formats: dict[str, str] | None = None
     ) -> None:
         """Show a table and save it as CSV and LaTeX. `formats` has a format, such as ",.0f", for some columns."""
+        self._tables[name] = table.copy()
         _show(self._saved_table(table, name, caption, formats or {}))
+
+    def cell(self, table: str, row: Any, column: str) -> Cell:
+        """A cell of a table that the page has shown, by its labels. A claim judged on it links to it."""
+        if table not in self._tables:
+            raise unknown("table of this page", table, self._tables)
+        shown = self._tables[table]
+        position = list(shown.index).index(row)
+        return Cell(shown[column].iloc[position], tables.anchor(_file_name(table), position, column))
 
     def figure(self, figure: Figure, name: str, caption: str, footage: bool = False) -> None:
         """Show and save a figure. One with `footage`, or with any image, reaches git and the site only if rendered."""
         path = self.folder / "figures" / f"{_file_name(name)}.png"
-        figure.savefig(path, metadata={"Software": None})
-        plt.close(figure)
         may_have_frames = footage or bool(
             figure.findobj(lambda each: isinstance(each, AxesImage | FigureImage))
         )
         is_licensed = self._is_licensed[path.name] = may_have_frames and not self.context["publishable"]
-        source = "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
-        image = f'<img src="{source}" alt="{html.escape(caption)}">'
-        _show(f"<figure>{image}<figcaption>{inline(caption)}</figcaption></figure>", licensed=is_licensed)
+        _show(panels.saved(figure, path, caption), licensed=is_licensed)
 
     def metric(self, key: str, value: Any) -> None:
         """Put a number in metrics.json. A key with slashes nests; an estimate gives its value."""
@@ -90,14 +107,17 @@ class Page:
             number = float(f"{number:.6g}") if math.isfinite(number) else None
         level[last] = number
 
-    def claim(self, key: str, measured: Measured = None, /, *, tested: bool = True, **values: Any) -> None:
+    def claim(
+        self, key: str, measured: Cell | Measured = None, /, *, tested: bool = True, **values: Any
+    ) -> None:
         """Judge a claim of config/claims.yaml, whose texts may use `measured` and the `values`.
 
         `tested=False` says that this measurement does not test the claim, so only the note can give it.
         """
+        measured, anchor = measured if isinstance(measured, Cell) else (measured, "")
         judged, values = _estimate(measured) if tested else None, values | {"measured": measured}
         row = claims.claim_row(self._entry(key, "claim"), judged, not self.synthetic, values)
-        self._claims[key, row["claim"]] = row | {"report": self.context["name"]}
+        self._claims[key, row["claim"]] = row | {"report": self.context["name"], "anchor": anchor}
 
     def verdict(self, key: str) -> str:
         """On a claim that this page has judged."""
@@ -108,7 +128,7 @@ class Page:
 
     def goal(self, key: str, measured: Measured, /, **values: Any) -> None:
         """Judge a goal of config/claims.yaml, and add it to `goals`."""
-        row = goals.goal_row(self._entry(key, "goal"), _estimate(measured), values)
+        row = goals.goal_row(self._entry(key, "goal"), _estimate(measured), not self.synthetic, values)
         self._goals[row["goal"]] = row
 
     @property
@@ -123,16 +143,13 @@ class Page:
         """Show the claims, and record the page with its conclusion, which goes at its top and in the index."""
         self._record_benchmarks()
         findings = {
-            "claims": list(self._claims.values()),
+            "claims": self._show_claims() if self._claims else [],
             "metrics": self._metrics,
             "figures": [name for name, is_licensed in self._is_licensed.items() if not is_licensed],
             "skipped": sorted({why for each in self.benchmarks.values() for why in each.skipped}),
-            "conclusion": inline(conclusion),
+            "conclusion": str(inline(conclusion)),
             "changes": self.context["changes"],
         }
-        if self._claims:
-            table = pd.DataFrame(self._claims.values()).drop(columns=["paper", "report", "data"])
-            self.table(table.rename(columns={"holds_if": "holds if"}), "claims", claims.RULE)
         self.say(conclusion)
         if self.context["changes"]:
             findings["before_after"] = moved = "<h2>Before and after</h2>" + self._before_after(findings)
@@ -145,13 +162,40 @@ class Page:
             raise unknown(f"{' or '.join(kinds)} of config/claims.yaml", key, known)
         return known[key]
 
+    def _show_claims(self) -> list[dict[str, str]]:
+        """Returns them, each with an anchor: that of its figure, or else of its own row here."""
+        rows = list(self._claims.values())
+        shown = [
+            row
+            | {"id": tables.anchor("claims", number, "claim"), "link": row["anchor"] and f"#{row['anchor']}"}
+            for number, row in enumerate(rows)
+        ]
+        table = pd.DataFrame(rows)
+        saved = table.drop(columns=["paper", "report", "data", "anchor"]).rename(
+            columns={"holds_if": "holds if"}
+        )
+        caption = self._saved(saved, claims.for_print(table), "claims", claims.RULE)
+        _show(f"<figure>{caption}{render('claims.html.j2', rows=shown)}</figure>")
+        return [row | {"anchor": row["anchor"] or each["id"]} for row, each in zip(rows, shown, strict=True)]
+
     def _saved_table(self, table: pd.DataFrame, name: str, caption: str, formats: dict[str, str]) -> str:
         name, text = _file_name(name), tables.as_text(table, formats)
+        body = tables.to_html(text, name, labels=table.index.nlevels)
+        return f"<figure>{self._saved(table, text, name, caption)}{body}</figure>"
+
+    def _saved(self, table: pd.DataFrame, text: pd.DataFrame, name: str, caption: str) -> str:
+        """Write the table as CSV and its text as LaTeX. Returns the caption, with links to both."""
         tables.write_csv(table, self.folder / "tables" / f"{name}.csv")
-        tables.write_latex(text, self.folder / "tables" / f"{name}.tex")
-        links = f'<a href="tables/{name}.csv">CSV</a> <a href="tables/{name}.tex">LaTeX</a>'
-        body = f'<div class="scroll">{tables.to_html(text)}</div>'
-        return f"<figure><figcaption>{inline(caption)} {links}</figcaption>{body}</figure>"
+        write_latex(text, self.folder / "tables" / f"{name}.tex", labels=table.index.nlevels)
+        links = []
+        for label, (suffix, kind) in FILE_KINDS.items():
+            file = f"tables/{name}.{suffix}"
+            if self.folder.is_relative_to(".cache"):  # Run by hand. JupyterLab serves no hidden folder.
+                content = base64.b64encode((self.folder / file).read_bytes()).decode()
+                links.append(f'<a download="{name}.{suffix}" href="data:{kind};base64,{content}">{label}</a>')
+            else:
+                links.append(f'<a href="{file}">{label}</a>')
+        return f"<figcaption>{inline(caption)} {' '.join(links)}</figcaption>"
 
     def _record_benchmarks(self) -> None:
         for name, results in self.benchmarks.items():

@@ -4,23 +4,40 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from touchline.core.errors import unknown
 from touchline.core.statistics import Estimate
 
 FOLDER = Path("notebooks/prose")
+TOLERANCE = 5e-4  # a bound nearer to 0 than this is printed as 0.000
+ROUNDING = 1e-9
+
+
+def sign(difference: Estimate) -> int:
+    """1 if it is clearly above 0, -1 if clearly below, or else 0. An interval of no width shows nothing."""
+    if not difference.high - difference.low > ROUNDING:
+        return 0
+    return int(difference.low > TOLERANCE) - int(difference.high < -TOLERANCE)
 
 
 def direction(difference: Estimate) -> str:
     """How a - b reads in the sentence "a is ... b"."""
-    if difference.low > 0:
-        return "higher than"
-    return "lower than" if difference.high < 0 else "not clearly different from"
+    return {1: "higher than", -1: "lower than", 0: "not clearly different from"}[sign(difference)]
+
+
+def tally(goals: pd.DataFrame, noun: str) -> str:
+    """How many of the decided goals are met, and the others by their verdict."""
+    met, missed = (goals["verdict"].str.startswith(word).sum() for word in ("met", "missed"))
+    counts = [f"{met} of the {met + missed} {noun} that this study decides are met."] if met + missed else []
+    rest = goals[goals["verdict"] != "met"].groupby("verdict")["goal"].agg("; ".join)
+    others = (f"{str(verdict).capitalize()}: {names}." for verdict, names in rest.items())
+    return " ".join([*counts, *others])
 
 
 TEXTS = Environment(loader=FileSystemLoader(FOLDER), undefined=StrictUndefined)
-TEXTS.filters |= {"fmt": format, "direction": direction}
+TEXTS.filters |= {"fmt": format, "direction": direction, "tally": tally}
 
 
 def fill(template: str, values: dict[str, Any]) -> str:

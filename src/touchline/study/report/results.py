@@ -165,9 +165,9 @@ class Results:
         """How many times as fast a is as b, side by side on the same frames."""
         return Estimate.of(self._fps_samples(a) / self._fps_samples(b))
 
-    def speeds(self, baseline: str) -> pd.DataFrame:
+    def speeds(self, *baselines: str) -> pd.DataFrame:
         rows = {
-            name: {"frames/s": self.fps(name), f"× {baseline}": self.speedup(name, baseline)}
+            name: {"frames/s": self.fps(name)} | {f"× {each}": self.speedup(name, each) for each in baselines}
             for name in self.timed
         }
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("tracker")

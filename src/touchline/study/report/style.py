@@ -4,7 +4,7 @@ import zlib
 
 import seaborn as sns
 
-WIDTH = 9.0  # inches; a page's column
+PANEL = 4.2  # inches; its text is still readable on a phone
 TRUTH = "#ffffff"
 COLOURS = {
     "general": "#d62728",
@@ -45,8 +45,8 @@ def colour(tracker: str) -> str:
 def apply_style() -> None:
     settings = {
         "figure.constrained_layout.use": True,
-        "figure.figsize": (WIDTH, 4),
-        "savefig.dpi": 110,
+        "figure.figsize": (PANEL, 3.6),
+        "savefig.dpi": 150,
         "grid.color": "#e6e6e6",
         "text.parse_math": False,  # a name with $ in it stays text
     }

@@ -1,14 +1,18 @@
-"""A table as HTML, CSV and LaTeX. Cells may be estimates; text stays text in all three."""
+"""A table as HTML and CSV. Cells may be estimates; text stays text in both."""
 
+import io
 import re
 from numbers import Integral, Real
 from pathlib import Path
 
 import pandas as pd
 
+from touchline.core.files import read_text
 from touchline.core.statistics import Estimate
+from touchline.study.report.markup import render
 
 FORMULA = re.compile(r"[=@\t\r]|[-+](?![-+\d.,%\[\] ]+$)")  # a signed number or estimate is harmless
+ESTIMATE = re.compile(r"(.*) (\[[-+\d.,%]+, [-+\d.,%]+\])")
 
 
 def _flat(table: pd.DataFrame) -> pd.DataFrame:
@@ -62,16 +66,27 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     pd.DataFrame(safe_columns).to_csv(path, index=False, lineterminator="\n")
 
 
-def write_latex(text: pd.DataFrame, path: Path) -> None:
-    latex = (
-        text.style.hide().format(escape="latex").format_index(escape="latex", axis=1).to_latex(hrules=True)
-    )
-    for sign, command in (("<", r"\textless{}"), (">", r"\textgreater{}")):
-        latex = latex.replace(sign, command)
-    path.write_text(latex, encoding="utf-8")
+def read_csv(path: Path) -> pd.DataFrame:
+    """As text, less the apostrophes that `write_csv` added."""
+    table = pd.read_csv(io.StringIO(read_text(path)), dtype=str, na_filter=False)
+    return table.map(lambda cell: cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell)
 
 
-def to_html(text: pd.DataFrame) -> str:
-    with pd.option_context("display.max_colwidth", None):
-        html = text.to_html(index=False, border=0, justify="left")
-    return re.sub(r"(\[[-+\d.,%]+), ([-+\d.,%]+\])", r'<span class="interval">\1,&nbsp;\2</span>', html)
+def anchor(table: str, row: int, column: str) -> str:
+    """A cell's id in a page. It also names the cell in the CSV file, whose rows count from 0 under the header."""
+    return f"{table}--{row}--{re.sub(r'[^A-Za-z0-9]+', '_', column)}"
+
+
+def table_of(anchor: str) -> str:
+    return anchor.rsplit("--", 2)[0]
+
+
+def to_html(text: pd.DataFrame, name: str, labels: int = 1) -> str:
+    """The first `labels` columns name the row, and stay in view on a phone."""
+
+    def cell(row: int, column: str, content: str) -> tuple[str, ...]:
+        parts = ESTIMATE.fullmatch(content)
+        return anchor(name, row, column), *(parts.groups() if parts else (content, ""))
+
+    rows = [[cell(row, *each) for each in cells.items()] for row, cells in enumerate(text.to_dict("records"))]
+    return render("table.html.j2", columns=list(text), rows=rows, labels=labels)
