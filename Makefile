@@ -18,7 +18,7 @@ test: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	DATA="$$TOUCHLINE_DATA" $(BIN)/pytest
+	DATA="$$TOUCHLINE_DATA" $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 setup: .venv/installed
 

@@ -47,3 +47,11 @@ def moving_target():
         return frames, np.array(boxes, float)
 
     return make
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture go to one worker."""
+    for item in items:
+        is_tiny = item.path.name in ("test_notebooks.py", "test_site.py")
+        item.add_marker(pytest.mark.xdist_group("tiny" if is_tiny else str(item.path.relative_to(ROOT))))
