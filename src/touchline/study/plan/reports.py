@@ -12,26 +12,12 @@ from touchline.core.errors import InputError, unknown
 from touchline.study.plan.config import CONFIGS, DATA, Config, config_words, shared, value_at
 from touchline.study.plan.notebooks import Notebook, notebook_of
 from touchline.study.plan.sources import Origin, is_touched, origin
+from touchline.study.plan.topics import GATING, TEAM, TOPICS, Topic
 from touchline.study.plan.tracking import Measurement
 from touchline.study.records import SUFFIX
 
 if TYPE_CHECKING:
     from touchline.study.plan.study import Study
-
-GATING, TEAM, FOUL_CLIPS, FOUL_RECOGNITION = (
-    "confidence_gating",
-    "soccer_tracking",
-    "foul_clips",
-    "foul_recognition",
-)
-SECTIONS = {
-    TEAM: "team",
-    "fpga_timing": "fpga",
-    "speed": "speed",
-    FOUL_CLIPS: "fouls",
-    FOUL_RECOGNITION: "fouls",
-}
-MEASURED_ON = {GATING: "ablation", TEAM: "single"}  # the benchmark whose dataset a report's own rule takes
 
 
 class Reports:
@@ -74,64 +60,24 @@ class Reports:
         sizes = {"frames": team["frames"], "threads": team["threads"]}
         return self.tracking.measurement(single["dataset"], team["clips"], trackers, **sizes)
 
-    def _own_files(self, report: str) -> dict[str, Any]:
-        """By the names under which the notebook finds them: the results of a topic's own rules."""
-        study, notebook = self.study, self.notebook(report).path.stem
-        if notebook == GATING:
-            return {"trace": study.root(lambda s: s.reports.gated) + "/derived/blur/gate_trace.csv"}
-        if notebook == TEAM:
-            return {"team": study.root(lambda s: s.reports.team) + "/derived/soccer/team.csv"}
-        if notebook == "speed":
-            return study.speed.for_page() | {
-                "team": [self._own_files(TEAM)["team"]] if TEAM in self.config else []
-            }
-        if notebook == "fpga_timing":
-            return study.fpga.for_page()
-        if notebook in (FOUL_CLIPS, FOUL_RECOGNITION):
-            return (
-                study.fouls.for_clips_page() if notebook == FOUL_CLIPS else study.fouls.for_recognition_page()
-            )
-        return {}
+    def _topic(self, report: str) -> Topic:
+        return TOPICS.get(self.notebook(report).path.stem, Topic)(self.study, report)
 
     def _datasets(self, report: str) -> list[str]:
         """The tracking datasets that the page reads, through any rule."""
-        notebook, config = self.notebook(report).path.stem, self.study.config
         names = [benchmark["dataset"] for benchmark in self.benchmarks(report).values()]
-        names += [config["fpga"]["dataset"]] if notebook == "fpga_timing" else []
-        if notebook == "speed":
-            names += [config["speed"]["protocols"]["dataset"]]
-            names += [self.benchmarks(TEAM)["single"]["dataset"]] if TEAM in self.config else []
-        return list(dict.fromkeys([*names, *self.config[report].get("timing", {})]))
-
-    def _foul_source(self, report: str) -> tuple[Config, list[str]]:
-        """The config and the paths of the foul data that the page reads."""
-        notebook = self.notebook(report).path.stem
-        if notebook == FOUL_CLIPS:
-            fouls = self.study.fouls
-            return fouls.config["games"], [fouls.videos if fouls.is_cut else fouls.labels]
-        if notebook == FOUL_RECOGNITION:
-            return self.study.fouls.mvfoul, [
-                *self.study.fouls.splits.values(),
-                *self.study.fouls.scoring_files,
-            ]
-        return {}, []
+        return list(
+            dict.fromkeys([*names, *self._topic(report).datasets(), *self.config[report].get("timing", {})])
+        )
 
     def check(self, report: str, with_data: bool = True) -> None:
         """Refuse before any job starts what would fail, or would cost finished results."""
-        own, notebook = self.config[report], self.notebook(report).path.stem
+        own, topic = self.config[report], self._topic(report)
         self.notebook(report).check_parameters(own.get("parameters", {}))
-        for section in filter(None, [*own.get("sections", []), SECTIONS.get(notebook)]):
+        for section in filter(None, [*own.get("sections", []), topic.section]):
             if section not in self.study.config:
                 raise unknown(f"section of {report}", section, self.study.config)
-        if needed := MEASURED_ON.get(notebook):
-            own_dataset, first = (
-                self.config.get(name, {}).get("benchmarks", {}).get(needed, {}).get("dataset")
-                for name in (report, notebook)
-            )
-            if not first or own_dataset != first:
-                raise InputError(
-                    f"{report}: needs the benchmark {needed!r} of {notebook}, on the same dataset"
-                )
+        topic.check(with_data)
         for dataset in self._datasets(report):
             self.tracking.check_dataset(dataset, report, with_data)
         for _, tracker, protocol in self._cells(report):
@@ -143,12 +89,6 @@ class Reports:
         for dataset in own.get("timing", {}):
             for tracker in self.timing(report, dataset).trackers:
                 self.tracking.check_tracker(tracker, with_data)
-        if notebook == "speed":
-            self.study.speed.check(with_data)
-        elif with_data and notebook == FOUL_CLIPS:
-            self.study.fouls.check_games()
-        elif with_data and notebook == FOUL_RECOGNITION:
-            self.study.fouls.check_actions()
 
     def _question(self, report: str) -> Config:
         """All that a config says about a page."""
@@ -166,7 +106,7 @@ class Reports:
         return {
             "name": report,
             "study": self.study.name,
-            "data": own.get("data") or self._foul_source(report)[0].get("description", ""),
+            "data": own.get("data") or self._topic(report).description(),
             "parameters": {name: value_at(config, keys[0]) for name, keys in settings.items()}
             | own.get("parameters", {}),
             "benchmarks": self.benchmarks(report),
@@ -176,7 +116,7 @@ class Reports:
             "trackers": {tracker: self.tracking.variant(tracker) for _, tracker, _ in cells},
             "stored": stored,
             "timings": {dataset: timing_file(dataset) for dataset in own.get("timing", {})},
-            "inputs": self._own_files(report),
+            "inputs": self._topic(report).files(),
             "settings": sections,
             "notebook": {"path": str(notebook.path), "digest": notebook.digest()},
         }
@@ -235,10 +175,7 @@ class Reports:
         files = [self.tracking.datasets[name]["path"] for name in self._datasets(report)]
         files = [path for path in files if path in self.study.recipes] + self.cut_clips(report)
         files += [f"{self.tracking.folders(d, t)['boxes']}/{p}" for d, t, p in self._cells(report)]
-        files += self.runs(report)
-        if self.notebook(report).path.stem == FOUL_RECOGNITION:
-            files += map(self.study.fouls.runs, self.study.fouls.variants)
-        return files
+        return files + self.runs(report) + self._topic(report).folders()
 
     def cut_clips(self, report: str) -> list[str]:
         return [self.study.fouls.clips] if "annotations" in self.question(report)["inputs"] else []
@@ -268,7 +205,7 @@ class Reports:
 
     def origins(self, report: str) -> Origin:
         """Of all the data that a page reads."""
-        fouls = (origin(path, self.study.recipes) for path in self._foul_source(report)[1])
+        fouls = (origin(path, self.study.recipes) for path in self._topic(report).foul_data())
         return reduce(or_, [*map(self._origin, self._datasets(report)), *fouls], Origin(0))
 
     def context(self, report: str) -> Config:
