@@ -213,7 +213,10 @@ def test_a_folder_without_labels_gets_predictions(data, model, tmp_path, capsys)
         ["fouls", "predict", str(find_split(tmp_path, "challenge")), "--model", str(model), "--out", str(out)]
     )
     assert "synthetic" in capsys.readouterr().out
-    main(["fouls", "score", str(data / "Valid/annotations.json"), str(out), "--json"])
+    score = ["fouls", "score", str(data / "Valid/annotations.json"), str(out), "--json"]
+    assert main(score) == 2 and "predicts the Set" in capsys.readouterr().err
+    out.write_text(json.dumps(json.loads(out.read_text()) | {"Set": "valid"}))
+    main(score)
     assert json.loads(capsys.readouterr().out)["leaderboard_value"] == 100
 
 

@@ -31,7 +31,7 @@ def test_a_changed_tracker_writes_beside_the_standard_results(finished):
     assert before["sa"] == after["sa"] and before["kcf"] != after["kcf"]
     page = (beside / "site/comparison/index.html").read_text()
     assert "trackers.kcf.settings.window" in page
-    assert all(f"<td>{each['kcf']['ope']['auc']:g}</td>" in page for each in (before, after))
+    assert all(f">{each['kcf']['ope']['auc']:g}</td>" in page for each in (before, after))
     assert not finished.pending() and not finished.pending("--configfile", "narrow.yaml")
 
 
