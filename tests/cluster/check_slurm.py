@@ -58,7 +58,7 @@ def jobs(cluster):
     lines = cluster.run("scontrol", "show", "jobs", "--oneliner").splitlines()
     records = [dict(re.findall(r"(\S+?)=(\S*)", line)) for line in lines]
     return {
-        job["Comment"].removeprefix("rule_").replace("_wildcards", "").replace("_results/demo", ""): job
+        job["Comment"].removeprefix("rule_").replace("_wildcards", "").replace("_results_demo", ""): job
         for job in records
     }
 
