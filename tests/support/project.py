@@ -14,6 +14,7 @@ from conftest import ROOT
 FILES = ["Snakefile", "dvc.yaml", "params.yaml", ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore"]
 FILES += ["CITATION.cff"]
 FOLDERS = ["src", "workflow", "notebooks", "envs", "data/own"]
+HALF_WRITTEN = shutil.ignore_patterns("*.tmp.*", "*.pyc.*")  # caches that another worker is about to rename
 CLIPS = ["Zoom", "Pan"]
 TINY = {
     "site": {"footage": False},
@@ -43,7 +44,7 @@ class Project:
     def create(cls, root, study=TINY):
         """With `study` as the demo, or with the real configs if it is None."""
         for name in FOLDERS:
-            shutil.copytree(ROOT / name, root / name)
+            shutil.copytree(ROOT / name, root / name, ignore=HALF_WRITTEN)
         (root / ".dvc").mkdir()
         (root / "profiles").symlink_to((ROOT / "profiles").readlink())
         for name in FILES:
