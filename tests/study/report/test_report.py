@@ -15,11 +15,12 @@ from touchline.core.files import read_json, write_json
 from touchline.core.statistics import Estimate
 from touchline.study.jobs.reports import publish, summarise
 from touchline.study.report import tables
-from touchline.study.report.claims import POSITIVE, verdict
+from touchline.study.report.claims import verdict
 from touchline.study.report.labels import label_points
 from touchline.study.report.latex import write_latex
 from touchline.study.report.prose import sign
 
+POSITIVE = (0.0, math.inf)
 numbers = st.floats(-10, 10)
 
 

@@ -34,8 +34,6 @@ RULE = (
     "With no measurement, or one on synthetic data, it is not testable on this data."
 )
 
-POSITIVE = (0.0, math.inf)
-
 
 def verdict(measured: Estimate | None, holds: tuple[float, float], is_real: bool) -> str:
     """`holds` is an open range."""
