@@ -112,6 +112,7 @@ def test_ids_in_a_file_are_kept_and_may_join_later():
     ("setting", "last", "message"),
     [
         ("give_up_at=10", 10, "track 1 ended at frame 11 (0:00.4): the tracker lost the target"),
+        ("give_up_at=9 --set step_x=4", 9, "ended at frame 10 (0:00.36): the tracker lost the target"),
         ("step_x=4", 11, "track 1 ended at frame 12 (0:00.44): the target left the picture"),
     ],
 )

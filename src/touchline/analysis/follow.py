@@ -15,12 +15,7 @@ from touchline.core.errors import InputError
 from touchline.footage.frames import Frames
 from touchline.footage.prefetch import prefetch
 from touchline.footage.shots import CutDetector
-from touchline.trackers.base import Group
-
-CUT = "the broadcast cut to another shot"
-LEFT = "the target left the picture"
-LOST = "the tracker lost the target"
-EDGE_MARGIN = 0.5  # of a box's size: a track that ends this near the edge has left the picture
+from touchline.trackers.base import Ending, Group
 
 
 class Sighting(NamedTuple):
@@ -66,7 +61,7 @@ def follow(
                 for key in list(ids):
                     tracker = group.trackers[key]
                     if is_cut or tracker.ended:
-                        ended[ids.pop(key)] = CUT if is_cut else _why_ended(tracker.box, frames.size)
+                        ended[ids.pop(key)] = (Ending.CUT if is_cut else tracker.ending).value
                         group.remove(key)
                 for start in waiting.pop(index, []):
                     if start.id in ids.values():
@@ -87,10 +82,3 @@ def follow(
 def _with_cuts(images: Iterable[np.ndarray], detect: bool) -> Iterable[tuple[np.ndarray, bool]]:
     detector = CutDetector()
     return ((image, detect and detector.update(image)) for image in images)
-
-
-def _why_ended(box: Box, size: tuple[int, int]) -> str:
-    x, y, w, h = box
-    width, height = size
-    clearance = min(x / w, y / h, (width - x - w) / w, (height - y - h) / h)
-    return LEFT if clearance < EDGE_MARGIN else LOST

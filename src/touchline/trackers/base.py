@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,14 @@ from numpy.typing import ArrayLike
 from touchline.core.boxes import Box, as_box, has_area, intersect
 from touchline.core.errors import InputError
 from touchline.core.limits import MAX_BOXES, MAX_SIDE
+
+
+class Ending(Enum):
+    """Why a track ended, in the words that a user is told."""
+
+    LEFT = "the target left the picture"
+    LOST = "the tracker lost the target"
+    CUT = "the broadcast cut to another shot"
 
 
 def checked_frame(frame: np.ndarray) -> np.ndarray:
@@ -49,13 +58,14 @@ class Tracker(ABC):
     box: Box
     confidence: float = 0.0  # 0 to 1
     ended: bool = False  # whether the target has been given up
+    ending: Ending | None = None  # and why
     _shape: tuple[int, ...] = ()
 
     def init(self, frame: np.ndarray, box: ArrayLike) -> None:
         """Start on the target at (x, y, w, h) of a uint8 BGR or grey frame."""
         frame = checked_frame(frame)
         self.box = checked_box(box, frame)
-        self.confidence, self.ended, self._shape = 1.0, False, frame.shape
+        self.confidence, self.ended, self.ending, self._shape = 1.0, False, None, frame.shape
         self.start(frame, self.box)
 
     def update(self, frame: np.ndarray) -> Box:
@@ -83,13 +93,18 @@ class Tracker(ABC):
         """Take the result of `follow`. A box that has left the picture ends the track."""
         x, y, w, h = map(float, box)
         height, width = self._shape[:2]
-        if not (w > 0 and h > 0 and -w < x < width and -h < y < height and w + h < np.inf):
-            self.ended = True
-        if self.ended:
-            self.confidence = 0.0
+        is_box = w > 0 and h > 0 and abs(x) + abs(y) + w + h < np.inf
+        if self.ended or not is_box:
+            self.end(Ending.LOST)
+        elif not (-w < x < width and -h < y < height):
+            self.end(Ending.LEFT)
         else:
             self.box = x, y, w, h
             self.confidence = min(1.0, max(0.0, float(self.confidence)))
+
+    def end(self, reason: Ending) -> None:
+        """Give the target up. The first reason given stands."""
+        self.confidence, self.ended, self.ending = 0.0, True, self.ending or reason
 
     @abstractmethod
     def start(self, frame: np.ndarray, box: Box) -> None:
@@ -97,7 +112,7 @@ class Tracker(ABC):
 
     @abstractmethod
     def follow(self, frame: np.ndarray) -> Box:
-        """Find the target; set `confidence`, and `ended` to give it up."""
+        """Find the target; set `confidence`, or call `end` to give it up."""
 
     @classmethod
     def group(cls, make: Callable[[], Any]) -> "Group":

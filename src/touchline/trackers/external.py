@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from touchline.core.boxes import Box, as_box, has_area
-from touchline.trackers.base import Tracker
+from touchline.trackers.base import Ending, Tracker
 
 
 @dataclass
 class External(Tracker):
-    """Any object with `init(frame, box)` and `update(frame)`; `confidence` and `ended` are optional."""
+    """Any object with `init(frame, box)` and `update(frame)`; `confidence`, `ended` and `ending` are optional."""
 
     inner: Any
 
@@ -22,7 +22,9 @@ class External(Tracker):
     def follow(self, frame: np.ndarray) -> Box:
         box = as_box(self.inner.update(frame.copy()))
         self.confidence = getattr(self.inner, "confidence", 1.0) if has_area(box) else 0.0
-        self.ended = bool(getattr(self.inner, "ended", False))
+        if getattr(self.inner, "ended", False):
+            reason = getattr(self.inner, "ending", None)
+            self.end(reason if isinstance(reason, Ending) else Ending.LOST)
         return box if has_area(box) else self.box
 
     def accept(self, box: Box) -> None:

@@ -15,6 +15,7 @@ import touchline
 from touchline.core.boxes import centres, iou
 from touchline.core.errors import InputError
 from touchline.synthetic.plays import play
+from touchline.trackers.base import Ending
 from touchline.trackers.soccer.camera import Camera
 from touchline.trackers.soccer.neighbours import NEAR, Crowd, within
 
@@ -152,14 +153,14 @@ def test_the_track_ends_when_the_player_leaves(step):
     frames, truth = film(45, stage)
     assert not follow(frames[:16], truth[0])[1].ended
     _, tracker = follow(frames, truth[0])
-    assert tracker.ended
+    assert tracker.ending is Ending.LEFT
     assert tracker.confidence == 0
 
 
 def test_a_cut_ends_the_track_unless_cuts_are_ignored():
     frames, truth = film(12, lambda frame, t: draw(frame, 200))
     frames[-1][:] = ground(1, (120, 90, 130))[:, : SIZE[0]]
-    assert follow(frames, truth[0])[1].ended
+    assert follow(frames, truth[0])[1].ending is Ending.CUT
     assert not follow(frames, truth[0], cuts=False)[1].ended
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from touchline.core.boxes import Box
 from touchline.core.settings import require_range
 from touchline.footage.shots import CutDetector
-from touchline.trackers.base import Tracker
+from touchline.trackers.base import Ending, Tracker
 from touchline.trackers.general.locator import Detection, Locator, LocatorSettings
 from touchline.trackers.general.motion import Motion
 from touchline.trackers.general.presence import BLANK, SURE, WEAK, Exit, Trust
@@ -52,7 +52,10 @@ class General(LocatorSettings, Tracker):
         self._since_cut = 0 if self.cuts and self.shots.update(frame) else self._since_cut + 1
         is_cut = strength < WEAK and self._since_cut < CUT_FRAMES
         is_unseen = self.exit.rejects(expected, pose, strength) or strength < BLANK
-        self.ended = is_cut or self.exit.is_gone(self.scout.last_sure)
+        if is_cut:
+            self.end(Ending.CUT)
+        elif self.exit.is_gone(self.scout.last_sure):
+            self.end(Ending.LEFT if self.exit.has_left(self.scout.last_sure) else Ending.LOST)
         if is_unseen:
             return self.box
         share = self.trust.share(response) if self.gate else 1.0

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from touchline.core.boxes import Box, as_box, iou
-from touchline.trackers.base import Group, Tracker
+from touchline.trackers.base import Ending, Group, Tracker
 from touchline.trackers.player_aware.body_part import BodyPart, Finding
 from touchline.trackers.player_aware.distractors import colour_window
 from touchline.trackers.player_aware.grid import FrameGrid, cut
@@ -113,7 +113,8 @@ class PlayerAware(PlayerSettings, Tracker):
         x, y, w, h = trusted.box
         at_edge = min(x, y, frame.shape[1] - x - w, frame.shape[0] - y - h) < 0
         self.leaving = self.leaving + 1 if at_edge and self.confidence < DOUBTFUL else 0
-        self.ended = self.leaving >= LEAVING_FRAMES
+        if self.leaving >= LEAVING_FRAMES:
+            self.end(Ending.LEFT)
 
     def _size_box(self, bins: FrameGrid) -> Box:
         """Follow the change of scale, and give the box to report."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from touchline.core.boxes import Box, as_box, intersect
-from touchline.trackers.base import Group, Tracker
+from touchline.trackers.base import Ending, Group, Tracker
 from touchline.trackers.soccer.scene import Scene
 from touchline.trackers.soccer.settings import SoccerSettings
 
@@ -37,7 +37,10 @@ class Soccer(SoccerSettings, Tracker):
         share = visible[2] * visible[3] / (body.box[2] * body.box[3])
         self._fading = self._fading + 1 if body.doubted and share < 1 - LEAST_VISIBLE else 0
         self.confidence = body.confidence
-        self.ended = not is_same_shot or share < LEAST_VISIBLE or self._fading > EDGE_PATIENCE
+        if not is_same_shot:
+            self.end(Ending.CUT)
+        elif share < LEAST_VISIBLE or self._fading > EDGE_PATIENCE:
+            self.end(Ending.LEFT)
         return visible
 
     @classmethod
