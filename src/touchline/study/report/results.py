@@ -39,7 +39,7 @@ class Results:
         self.variants = context["trackers"]
         self._folders = context["stored"][self.dataset_name]
         self._timings = context["timings"].get(self.dataset_name)
-        self._stored = cache(self._read)
+        self._stored, self.clip = cache(self._read), cache(self._clip)
 
     def _read(self, tracker: str, protocol: str) -> xr.Dataset:
         return xr.load_dataset(Path(self._folders[tracker]["scores"], f"{protocol}.nc"), engine="scipy")
@@ -172,7 +172,7 @@ class Results:
         }
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("tracker")
 
-    def clip(self, name: str) -> Clip:
+    def _clip(self, name: str) -> Clip:
         return load_clip(self.dataset, name)
 
     def runs(self, tracker: str, clip: str, protocol: str | None = None) -> list[Run]:
