@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,7 @@ from touchline.core.files import read_lines
 
 TEXT_SUFFIXES = frozenset({".txt", ".csv", ".tsv"})
 BOX = 4  # numbers, at the least
+BLOCK = 256  # lines that NumPy parses at once
 OPEN_QUOTE = re.compile(r'(^|[,;\t])"[^"]*$')
 
 Lines = Iterator[tuple[int, str]]
@@ -173,25 +174,22 @@ class _Body:
         sources = filter(None, (first_of(columns.IMAGE, names), first_of(columns.VIDEO, names)))
         self.text: dict[str, list[str]] = {name: [] for name in sources}
         self.width, self.commented, self.marks = len(names), 0, DecimalMarks()
+        # Semicolons take the slow way, as those files' points may group thousands.
+        self.plain_separator = {" ": None, "\t": "\t"}.get(separator, ",")
 
     def read(self, lines: Lines) -> Table:
-        values, blank_rows = array("d"), []
-        # Semicolons take the slow way, as those files' points may group thousands.
-        separator = {" ": None, "\t": "\t"}.get(self.separator, ",")
-        for number, line in lines:
-            try:
-                row = list(map(float, line.split(separator)))  # most lines, several times faster
-            except ValueError:
-                row = []
-            if not row or len(row) != self.width or self.text:
-                try:
-                    row = self._row(line)
-                except InputError as error:
-                    raise InputError(f"{self.path}, line {number}: {error}") from None
-                if not self.width:  # A row of nothing but NaN may have any length, so it sets no width.
-                    blank_rows += [len(row)] * bool(row)
-                    continue
-            values.fromlist(row)
+        values, blank_rows, size = array("d"), list[int](), 1
+        while block := list(islice(lines, size)):
+            if (plain := self._plain([line for _, line in block])) is not None:
+                values.frombytes(plain.tobytes())
+            else:
+                for number, line in block:
+                    row = self._numbered_row(number, line)
+                    if self.width:
+                        values.fromlist(row)
+                    elif row:  # A row of nothing but NaN may have any length, so it sets no width.
+                        blank_rows.append(len(row))
+            size = BLOCK if self.width else 1
         if cell := self.marks.ambiguous():
             raise InputError(
                 f"{self.path}: {cell!r} is ambiguous, as no other number has that decimal mark; "
@@ -205,6 +203,26 @@ class _Body:
         if not self.names and np.isnan(rows[0, 0]):  # a sheet can begin with empty columns
             rows = rows[:, np.isnan(rows).all(axis=0).argmin() :]
         return Table(self.path, self.names, rows, self.text, self.commented)
+
+    def _plain(self, lines: list[str]) -> np.ndarray | None:
+        """The rows, if every line is just numbers, as most files' are."""
+        if self.text or not self.width or not any(map(str.strip, lines)):
+            return None
+        try:
+            rows = np.loadtxt(lines, delimiter=self.plain_separator, comments=None, ndmin=2)
+        except ValueError:
+            return None
+        return rows if rows.shape[1] == self.width else None
+
+    def _numbered_row(self, number: int, line: str) -> list[float]:
+        try:
+            row = list(map(float, line.split(self.plain_separator)))  # several times faster than `_row`
+        except ValueError:
+            row = []
+        try:
+            return row if row and len(row) == self.width and not self.text else self._row(line)
+        except InputError as error:
+            raise InputError(f"{self.path}, line {number}: {error}") from None
 
     def _row(self, line: str) -> list[float]:
         """A line's numbers, or none if it is no row."""
