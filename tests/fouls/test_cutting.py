@@ -245,3 +245,13 @@ def test_real_labels_over_a_generated_half(real_data, tmp_path):
         ]
         assert len(cut["Actions"][str(number)]["Clips"]) == 1 + min(len(foul.replays), 3)
     assert "half 1 has no video" in cut["Skipped"][0]
+
+
+def test_a_typed_label_is_read_or_named(tmp_path, capsys):
+    labels = ["Foul.", " FOUL", "'foul'", "Fuol", "Corner", "yellow card"]
+    events = [event(1, 1000 * place, label) for place, label in enumerate(labels)]
+    events.append(event(2, 754) | {"gameTime": "2 – 12:34"})
+    save(tmp_path / "Labels-v2.json", {"annotations": events})
+    assert [foul.position_ms for foul in read_game(tmp_path).fouls] == [0, 1000, 2000, 754]
+    unknown, clock = capsys.readouterr().err.splitlines()
+    assert "SoccerNet's: 'Fuol' (1);" in unknown and "that time is 754000" in clock

@@ -2,13 +2,15 @@
 
 import configparser
 import math
+import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from touchline.core.errors import InputError
+from touchline.core.errors import InputError, note
 from touchline.core.files import read_json, read_text
 
 EVENTS = "Labels-v2.json"
@@ -16,6 +18,11 @@ CAMERAS = "Labels-cameras.json"
 RESOLUTIONS = {"720p": "_720p", "224p": "_224p", "LQ": "", "HQ": "_HQ"}  # in order of preference
 CONTAINERS = (".mkv", ".mp4", ".mov", ".ts")
 LINK_TOLERANCE_MS = 1000
+CLOCK_TOLERANCE_MS = 2000  # between gameTime, which is in whole seconds, and position
+KINDS = (
+    "Foul, Penalty, Kick-off, Goal, Substitution, Offside, Shots on target, Shots off target, Clearance, Corner, "
+    "Ball out of play, Throw-in, Indirect free-kick, Direct free-kick, Yellow card, Red card, Yellow->red card"
+)
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,8 @@ def read_game(folder: Path) -> Game:
             for event in content["annotations"]
             if _is(event["label"], "foul")
         ]
+        for doubt in _doubts(content["annotations"]):
+            note(f"{folder / EVENTS}: {doubt}")
     distinct = {(foul.half, foul.position_ms): foul for foul in reversed(listed)}
     fouls = [distinct[key] for key in sorted(distinct)]
     if (folder / CAMERAS).exists():
@@ -76,6 +85,22 @@ def read_game(folder: Path) -> Game:
             _attach_shots(fouls, cameras["annotations"])
     name = str(content.get("UrlLocal") or folder.resolve().name).strip("/")
     return Game(name, content.get("Synthetic") is True, fouls, len(listed) - len(fouls))
+
+
+def _doubts(events: list[dict[str, Any]]) -> Iterator[str]:
+    """What suggests a slip in labels that somebody typed."""
+    known = set(map(_letters, KINDS.split(",")))
+    if others := Counter(str(each["label"]) for each in events if _letters(each["label"]) not in known):
+        listed = ", ".join(f"{label!r} ({count})" for label, count in others.most_common())
+        yield f"not taken for fouls, and no event of SoccerNet's: {listed}; label a foul Foul"
+    for event in (each for each in events if _is(each["label"], "foul")):
+        if clock := re.search(r"(\d+):(\d\d)", event["gameTime"]):
+            stated = 1000 * (60 * int(clock[1]) + int(clock[2]))
+            if stated and abs(stated - _position(event)) > CLOCK_TOLERANCE_MS:
+                yield (
+                    f"the foul at {event['gameTime']} has the position {event['position']}, which is used; "
+                    f"in milliseconds, that time is {stated}"
+                )
 
 
 def find_half(folder: Path, half: int, resolution: str | None = None) -> Half | None:
@@ -117,7 +142,7 @@ def _attach_shots(fouls: list[Foul], entries: list[dict[str, Any]]) -> None:
         if link and _is(link["label"], "foul") and shot.end_ms > shot.start_ms:
             if linked := _nearest(fouls, int(link["half"]), _position(link)):
                 linked.replays.append(shot)
-        elif entry.get("replay") == "real-time":
+        elif _is(entry.get("replay"), "realtime"):
             for foul in fouls:
                 if foul.half == half and shot.start_ms <= foul.position_ms < shot.end_ms:
                     foul.camera = shot.camera
@@ -143,11 +168,15 @@ def _labels(path: Path) -> Iterator[Any]:
 
 
 def _is(label: object, name: str) -> bool:
-    return str(label).strip().lower() == name
+    return _letters(label) == name
+
+
+def _letters(label: object) -> str:
+    return re.sub(r"[\W_]", "", str(label).lower())
 
 
 def _half(entry: dict[str, Any]) -> int:
-    return int(entry["gameTime"].partition("-")[0])
+    return int(re.split("[-–—]", entry["gameTime"])[0])
 
 
 def _position(entry: dict[str, Any]) -> int:
