@@ -269,3 +269,27 @@ def test_predict_replaces_only_earlier_predictions(tmp_path, capsys):
         command = ["fouls", "predict", str(tmp_path / "test"), "--model", str(tmp_path / "absent")]
         assert main([*command, "--out", str(tmp_path / name)]) == 2
         assert ("choose another --out" if is_refused else "no such model") in capsys.readouterr().err
+
+
+def test_details_give_the_confusion_the_recall_and_the_wrong_actions(tmp_path, capsys):
+    labels = {"0": Label(0, 1), "1": Label(0, 1), "2": Label(3, 2), "3": Label(0, 2)}
+    answers = {"0": Label(0, 1), "1": Label(3, 1), "2": Label(3, 1)}
+    command = ["fouls", "score", *(str(file_of(tmp_path / f"{len(x)}.json", x)) for x in (labels, answers))]
+    main([*command, "--json"])
+    official = json.loads(capsys.readouterr().out)
+    main([*command, "--json", "--details"])
+    detailed = json.loads(capsys.readouterr().out)
+    kind, sanction = detailed.pop("type"), detailed.pop("sanction")
+    assert detailed == official and len(official) == 5
+    assert kind["recall"] == pytest.approx({"Tackling": 100 / 3, "Holding": 100})
+    assert np.mean(list(sanction["recall"].values())) == official["balanced_accuracy_offence_severity"]
+    assert sanction["confusion"]["Yellow card"]["No card"] == 1
+    assert kind["wrong"] == {
+        "1": {"true": "Tackling", "given": "Holding"},
+        "3": {"true": "Tackling", "given": "no answer"},
+    }
+    main(command)
+    table, kinds, _ = capsys.readouterr().out.split("\n\n")
+    assert [line.split()[0] for line in table.splitlines()[1:]] == list(official)
+    assert "1 Tackling 1 0 0 1 0 0 0 0 1 33.33" in " ".join(kinds.split())
+    assert "Tackling as Holding: 1\n" in kinds

@@ -68,6 +68,7 @@ def add_parser(subparsers: Any) -> None:
     add("truth", type=Path, metavar="TRUTH.json")
     add("predictions", type=Path, metavar="PREDICTIONS.json", help="or a submission's .zip")
     add("--json", action="store_true", help="print the official evaluator's five keys")
+    add("--details", action="store_true", help="with --json, add confusion, recall and the wrong actions")
 
 
 def cut(args: argparse.Namespace) -> None:
@@ -194,6 +195,8 @@ def _describe(prediction: "Prediction", views: list["CameraView"]) -> Iterable[s
 
 
 def score(args: argparse.Namespace) -> None:
+    from touchline.datasets.foul_labels import CLASSES
+    from touchline.fouls.scoring.mistakes import Confusion
     from touchline.fouls.scoring.predictions import (
         check_split,
         misspelt,
@@ -216,18 +219,18 @@ def score(args: argparse.Namespace) -> None:
         _tell([f"{len(normalised)} normalised, which the leaderboard would not do: {_some(normalised)}"])
     if absent := marks.absent_classes():
         _tell([f"not in the truth, so left out of balanced accuracy: {', '.join(absent)}"])
-    scores = marks.scores()
+    confusions = [Confusion.of(task, truth, predictions) for task in CLASSES if task in marks.truth]
     if args.json:
-        print(
-            json.dumps(
-                {name: value for name, value in scores.items() if not name.startswith("top2")}, indent=2
-            )
-        )
+        official = {name: value for name, value in marks.scores().items() if not name.startswith("top2")}
+        details = {each.task: each.record() for each in confusions if args.details}
+        print(json.dumps({**official, **details}, indent=2))
         return
     constant = constant_answer(truth).scores()
     print(f"{f'{len(truth)} actions':34} {'score':>6}  {'95% interval':>16}  constant answer")
     for name, (value, low, high) in marks.intervals().items():
         print(f"{name:34} {value:6.2f}  {low:6.2f} to {high:6.2f}  {constant[name]:15.2f}")
+    for confusion in confusions:
+        print("", *confusion.lines(), sep="\n")
 
 
 def _setting(text: str) -> tuple[str, Any]:

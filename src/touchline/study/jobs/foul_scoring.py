@@ -10,7 +10,8 @@ import xarray as xr
 from touchline.core.files import atomic, read_json
 from touchline.datasets.foul_labels import CLASSES, SANCTIONS, TYPES, Label
 from touchline.datasets.mvfoul import read_split
-from touchline.fouls.scoring.predictions import Prediction, read_predictions, read_truth
+from touchline.fouls.scoring.mistakes import Confusion
+from touchline.fouls.scoring.predictions import read_predictions, read_truth
 from touchline.fouls.scoring.scores import Marks, constant_answer
 
 CONSTANT = "constant answer"
@@ -63,19 +64,10 @@ def _score(labels: Mapping[str, Label], files: Sequence[Path]) -> xr.Dataset:
         }
     )
     for task in marks[0].truth:
-        dataset[f"{task}_confusion"] = (f"true_{task}", f"given_{task}"), _confusion(labels, runs, task)
+        answered = np.mean([Confusion.of(task, labels, run).counts[:, :-1] for run in runs], axis=0)
+        dataset[f"{task}_confusion"] = (f"true_{task}", f"given_{task}"), answered
     return dataset
 
 
 def _by_measure(values: Mapping[str, np.ndarray], along: str) -> xr.DataArray:
     return xr.DataArray(np.array(list(values.values())), {"measure": list(values)}, ("measure", along))
-
-
-def _confusion(
-    labels: Mapping[str, Label], runs: Sequence[Mapping[str, Prediction]], task: str
-) -> np.ndarray:
-    counts = np.zeros((len(CLASSES[task]),) * 2)
-    for run in runs:
-        for key, prediction in run.items():
-            counts[getattr(labels[key], task), prediction.ranking(task)[:1]] += 1 / len(runs)
-    return counts
