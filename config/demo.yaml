@@ -34,6 +34,7 @@ trackers:
 
 # These need files that the demo does not download.
 leave_out:
+- nanotrack
 - opencv-nanotrack
 - opencv-vittrack
 - published-kcf

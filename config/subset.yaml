@@ -47,6 +47,7 @@ datasets:
     sample: {runs: 10, frames: 75}
 
 trackers:
+  nanotrack: {settings: {weights: '{data}/peers'}}
   opencv-nanotrack: {settings: {weights: '{data}/peers'}}
   opencv-vittrack: {settings: {weights: '{data}/peers'}}
   published-kcf: {results: '{data}/otb/published/KCF'}

@@ -73,6 +73,7 @@ dependencies:
       - executing==2.3.0
       - fastjsonschema==2.22.3
       - filelock==4.7.0
+      - flatbuffers==26.12.11
       - flatten-dict==0.6.0
       - flufl-lock==10.0.0
       - fonttools==4.69.1
@@ -131,6 +132,7 @@ dependencies:
       - mdurl==0.1.2
       - meteorjson==3.13.0
       - mistune==3.4.0
+      - ml-dtypes==0.7.0
       - mpmath==1.3.0
       - multidict==7.3.0
       - nbclient==0.11.0
@@ -157,6 +159,8 @@ dependencies:
       - nvidia-nvshmem-cu13==3.4.5; sys_platform == "linux"
       - nvidia-nvtx==13.0.85; sys_platform == "linux"
       - omegaconf==2.3.1
+      - onnx==1.24.0
+      - onnxruntime==1.32.0
       - opencv-contrib-python-headless==5.1.0.95
       - overrides==7.7.0
       - packaging==25.0
@@ -171,6 +175,7 @@ dependencies:
       - prometheus-client==0.27.0
       - prompt-toolkit==3.0.53
       - propcache==0.5.4
+      - protobuf==7.37.1
       - psutil==7.2.2
       - ptyprocess==0.7.0
       - pulp==3.3.2

@@ -10,8 +10,8 @@ import pytest
 from huggingface_hub import constants
 from loopback import serving, sha256, zipped
 
+from touchline.core.download import CHUNK_BYTES
 from touchline.core.errors import InputError
-from touchline.datasets.download import CHUNK_BYTES
 from touchline.datasets.fetch import TRACKING_REPOSITORY, downloads_for, fetch_otb, fetch_soccernet_tracking
 from touchline.datasets.hub import hub_file
 

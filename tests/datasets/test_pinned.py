@@ -9,9 +9,10 @@ from huggingface_hub import constants
 from loopback import serving, sha256, zipped
 from mirror import TABLE
 
+from touchline.core.download import MIRROR
 from touchline.core.errors import InputError
 from touchline.datasets import remote_zip
-from touchline.datasets.fetch_pinned import MIRROR, fetch_pinned
+from touchline.datasets.fetch_pinned import fetch_pinned
 from touchline.datasets.pins import Source
 
 KB = 1000

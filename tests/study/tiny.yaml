@@ -15,7 +15,8 @@ trackers:
   player-aware-reference: {settings: {window: 96, stride: 8}}
   fpga-kcf: {settings: {cells: 8}}
 
-leave_out: [opencv-nanotrack, opencv-vittrack, opencv-mosse, opencv-medianflow, player-aware-colour, player-aware-deep,
+leave_out: [nanotrack,
+            opencv-nanotrack, opencv-vittrack, opencv-mosse, opencv-medianflow, player-aware-colour, player-aware-deep,
             published-kcf, published-samf, published-staple, published-ccot, published-siamrpn, fpga-kcf-12bit,
             fpga-kcf-10bit, fpga-kcf-6bit, blur-strong, blur-no-halving, blur-fixed-3, blur-kcf-no-psr, blur-kcf-no-apce,
             blur-kcf-no-slowing, general-no-scale, general-no-gate, general-no-redetection, soccer-no-motion,

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from huggingface_hub import constants
 
-from touchline.datasets import download
+from touchline.core import download
 
 COMMIT = "c0ffee00" * 5
 

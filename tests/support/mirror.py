@@ -23,8 +23,8 @@ import yaml
 from loopback import Server, listening
 from scipy.io import savemat
 
+from touchline.core.download import MIRROR
 from touchline.core.tables import read_rows
-from touchline.datasets.fetch_pinned import MIRROR
 from touchline.datasets.pins import Source, expand
 from touchline.datasets.remote_zip import GAP_BYTES
 from touchline.footage.frames import open_frames

@@ -9,7 +9,7 @@ from touchline import InputError
 from touchline.core.boxes import has_area, iou
 from touchline.trackers.registry import TRACKERS
 
-NEED_FILES = {"got10k", "opencv-nanotrack", "opencv-vittrack"}
+NEED_FILES = {"got10k", "nanotrack", "opencv-nanotrack", "opencv-vittrack"}
 ALL = sorted(TRACKERS.keys() - NEED_FILES)
 OURS = [name for name in ALL if not name.startswith("opencv-")]
 ODD_BOXES = [

@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
+from touchline.core.download import download, unpack
 from touchline.core.errors import InputError, unknown
 from touchline.core.files import atomic
-from touchline.datasets.download import download, unpack
 from touchline.datasets.hub import hub_file
 
 # Figshare's public API: the link on its web page answers programs with a browser check.

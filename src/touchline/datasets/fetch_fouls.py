@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 from huggingface_hub import HfApi
 from huggingface_hub.utils import httpx
 
+from touchline.core.download import unpack
 from touchline.core.errors import InputError, unknown
-from touchline.datasets.download import unpack
 from touchline.datasets.fetch import downloads_for, move_into_place
 from touchline.datasets.hub import hub_file
 from touchline.datasets.mvfoul import SPLIT_NAMES

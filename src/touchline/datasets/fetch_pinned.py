@@ -1,6 +1,5 @@
 """Fetch a folder file by file from pinned addresses, and check it."""
 
-import os
 import zlib
 from pathlib import Path
 from typing import Any
@@ -10,15 +9,14 @@ from huggingface_hub.utils import build_hf_headers
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
+from touchline.core.download import download, mirrored, public
 from touchline.core.errors import InputError
 from touchline.core.files import atomic, write_json
 from touchline.core.parallel import ahead
-from touchline.datasets.download import download, public
 from touchline.datasets.fetch import downloads_for, move_into_place
 from touchline.datasets.pins import Source, as_text, expand
 from touchline.datasets.remote_zip import extract
 
-MIRROR = "TOUCHLINE_MIRROR"
 HUB = "https://huggingface.co"
 ADVICE = "put a copy in a folder as docs/datasets.md describes, and name that as DATA"
 CONNECTIONS = 4
@@ -50,8 +48,8 @@ def fetch_pinned(*, folder: Path, sources: list[dict[str, Any]]) -> None:
 
 def _route(url: str) -> tuple[str, dict[str, str]]:
     """Where to ask, and with which headers. Only the Hub is given the Hub's token."""
-    if mirror := os.environ.get(MIRROR):
-        return f"{mirror.rstrip('/')}/{url.partition('://')[2]}", {}
+    if address := mirrored(url):
+        return address, {}
     if not url.startswith(f"{HUB}/"):
         return url, {}
     if constants.HF_HUB_OFFLINE:

@@ -12,8 +12,8 @@ from huggingface_hub import HfFileMetadata, constants, get_hf_file_metadata, hf_
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers, httpx
 
+from touchline.core.download import PASSING_STATUSES, Interrupted, download, retry
 from touchline.core.errors import InputError
-from touchline.datasets.download import PASSING_STATUSES, Interrupted, download, retry
 
 SHA256 = re.compile("[0-9a-f]{64}")  # the ETag of a large file; a small one has its git hash
 

@@ -14,9 +14,9 @@ from http import HTTPStatus
 from itertools import pairwise
 from pathlib import Path
 
+from touchline.core.download import Interrupted, public, request, require_space, retry
 from touchline.core.errors import InputError
 from touchline.core.files import atomic
-from touchline.datasets.download import Interrupted, public, request, require_space, retry
 
 BLOCK_BYTES = 2**23  # the most that is read ahead, and so the most that a broken transfer loses
 GAP_BYTES = 2**17  # unwanted bytes that cost less than another request

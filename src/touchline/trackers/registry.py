@@ -18,6 +18,7 @@ TRACKERS = {
     "blur-kcf": "touchline.trackers.kcf.blur_kcf:BlurKcf",
     "fpga-kcf": "touchline.fpga.tracker:FpgaKcf",
     "player-aware": "touchline.trackers.player_aware.tracker:PlayerAware",
+    "nanotrack": "touchline.trackers.peers.nanotrack:NanoTrack",
     "opencv-kcf": "touchline.trackers.peers.opencv:Kcf",
     "opencv-csrt": "touchline.trackers.peers.opencv:Csrt",
     "opencv-mosse": "touchline.trackers.peers.opencv:Mosse",

@@ -15,6 +15,7 @@ COLOURS = {
     "blur-kcf": "#17becf",
     "fpga-kcf": "#0b3c8c",
     "player-aware": "#e754b5",
+    "nanotrack": "#00796b",
     "opencv-kcf": "#9ecae1",
     "opencv-csrt": "#8c564b",
     "opencv-mosse": "#b5b5b5",

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from loopback import serving, sha256, zipped
 
+from touchline.core.download import CHUNK_BYTES, download, unpack
 from touchline.core.errors import InputError
-from touchline.datasets.download import CHUNK_BYTES, download, unpack
 
 DATA = random.Random(0).randbytes(8 * CHUNK_BYTES + 17)
 

@@ -4,6 +4,7 @@ A file or folder appears under its final name only when it is complete and check
 """
 
 import hashlib
+import os
 import re
 import shutil
 import stat
@@ -25,6 +26,7 @@ from tqdm import tqdm
 from touchline.core.errors import InputError
 from touchline.core.files import atomic
 
+MIRROR = "TOUCHLINE_MIRROR"
 RETRY_WAITS = (1, 4, 15, 60)  # seconds after each failure in a row
 TIMEOUT = 60  # seconds of silence from the server
 CHUNK_BYTES = 2**16
@@ -39,6 +41,12 @@ Result = TypeVar("Result")
 
 class Interrupted(Exception):
     """A failure that may pass, so that another attempt is worthwhile."""
+
+
+def mirrored(url: str) -> str | None:
+    """A pinned address on the user's mirror, if there is one."""
+    mirror = os.environ.get(MIRROR)
+    return f"{mirror.rstrip('/')}/{url.partition('://')[2]}" if mirror else None
 
 
 def download(
