@@ -13,7 +13,9 @@ unexport DATA
 all: setup
 	$(BIN)/snakemake --cores $(CORES) $(TARGET) --config study=$(STUDY) $${TOUCHLINE_DATA:+"data=$$TOUCHLINE_DATA"}
 
+# TrackEval is the tests' reference. Its dependencies would overwrite our OpenCV, and boxes need none of them.
 test: setup
+	$(BIN)/python -m pip install --quiet --no-deps trackeval==1.3.0
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -9,7 +9,10 @@ DESCRIPTION = """\
 Score one-pass results by the rules of OTB's original toolkit. Targets weigh equally.
 
 RESULTS_FOLDER has one file a target, such as Jogging-1.txt, with one x,y,w,h row a frame in the
-truth's own coordinates. What `touchline track` writes works too."""
+truth's own coordinates. What `touchline track` writes works too.
+
+Against MOT labels, a file <sequence>.txt with rows of frame,id,x,y,w,h holds every target, and gets
+HOTA, IDF1 and MOTA as TrackEval computes them. The results, and the truth, may then be one file."""
 EXAMPLE = """\
 example:
   touchline score results/demo/boxes/otb/kcf/ope --truth data/demo/otb"""
@@ -33,10 +36,17 @@ def add_parser(subparsers: Any) -> None:
     )
     parser.add_argument("--partial", action="store_true", help="score only the targets that have a result")
     parser.add_argument("--json", action="store_true", help="print JSON, with each target's scores")
+    parser.add_argument("--no-ball", action="store_true", help="for many targets: score the people alone")
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from touchline.cli import score_many
+
+    if pairs := score_many.pairs_of(arguments.results, arguments.truth):
+        score_many.run(arguments, pairs)
+        return
+
     from tqdm import tqdm
 
     from touchline.benchmark.curves import frame_errors
