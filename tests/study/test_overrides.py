@@ -35,6 +35,16 @@ def test_a_changed_tracker_writes_beside_the_standard_results(finished):
     assert not finished.pending() and not finished.pending("--configfile", "narrow.yaml")
 
 
+def test_a_display_name_reaches_the_paper_s_files_and_reruns_only_pages(finished):
+    metrics = finished.json("results/demo/metrics.json")
+    names = {"trackers": {"kcf": {"name": "Base & co"}}, "datasets": {"otb": {"name": "Drawn"}}}
+    finished.write("names.yaml", names)
+    output = finished.snakemake("all", "--configfile", "names.yaml")
+    assert "tracker=" not in output and finished.json("results/demo/metrics.json") == metrics
+    site = finished.root / "results/demo/site/comparison"
+    assert r"Base \& co" in (site / "tables/main_ope.tex").read_text()
+
+
 def test_changed_data_is_made_beside_the_standard_data(finished):
     standard = finished.contents("results", "data")
     finished.write("short.yaml", {"datasets": {"otb": {"make": {"settings": {"frames": 12}}}}})

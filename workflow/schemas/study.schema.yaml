@@ -30,6 +30,7 @@ properties:
       properties:
         layout: {enum: [otb, vot, mot]}
         path: {type: string, description: 'Your own folder of sequence folders. It is only read, and `make` is ignored.'}
+        name: {type: string, minLength: 1, description: What figures and LaTeX tables call it.}
         same_as: {type: string, description: Another dataset whose footage this one uses.}
         description: {type: string, description: Shown on each page that uses the dataset.}
         synthetic: {type: boolean, description: "Your word that the footage at `path` is not real. Its frames are still withheld."}
@@ -64,6 +65,7 @@ properties:
       additionalProperties: false
       properties:
         tracker: {type: string, description: "A built-in name, another variant, or module:Class."}
+        name: {type: string, minLength: 1, description: What figures and LaTeX tables call it.}
         settings: {type: object}
         results: {type: string, description: "A folder of one-pass result files, in place of a tracker."}
         time_limit: {type: number, exclusiveMinimum: 0, description: Seconds for one frame.}

@@ -18,6 +18,7 @@ from touchline.study.report.goals import goal_row
 from touchline.study.report.held_out import with_held_out
 from touchline.study.report.markup import render_page
 from touchline.study.report.page import Page
+from touchline.study.report.panels import panels
 from touchline.study.report.prose import tally
 from touchline.study.report.record import read_page
 from touchline.study.report.results import Results
@@ -155,6 +156,60 @@ def test_a_notebook_run_by_hand_holds_the_files_that_it_links_to(tmp_path, monke
     assert {name: base64.b64decode(content) for name, content in links} == {
         name: (own.folder / "tables" / name).read_bytes() for name in ("t.csv", "t.tex")
     }
+
+
+def test_a_figure_is_also_a_linked_pdf_and_svg_with_its_fonts_and_always_the_same_bytes(book):
+    books = []
+    for name in ("first", "second"):
+        books.append(own := book(name))
+        figure, (axes,) = panels(1, 2)
+        axes.scatter(*np.random.default_rng(0).random((2, 5000)))
+        axes.set(title="δ $x", xticks=[], yticks=[])
+        own.page.figure(figure, "gate-0.5", "")
+    first, second = (
+        {path.suffix: path.read_bytes() for path in own.folder.glob("figures/gate-0.5.*")} for own in books
+    )
+    assert first == second and first.keys() == {".png", ".pdf", ".svg"}
+    assert b"/FontFile2" in first[".pdf"] and b"/Type3" not in first[".pdf"] and b"Date" not in first[".pdf"]
+    assert b"<text" not in first[".svg"] and first[".svg"].count(b"<use") < 100
+    assert re.findall('href="(.*?)"', own.shown) == ["figures/gate-0.5.pdf", "figures/gate-0.5.svg"]
+
+
+def printed(own, table, **options):
+    """The rows of the LaTeX table, with * before a bold figure."""
+    own.page.table(table, "t", "", **options)
+    text = re.sub(r"\\textbf\{(.*?)\}", r"*\1", (own.folder / "tables/t.tex").read_text())
+    return re.findall(r"(.*) \\\\\n", text.partition(r"\else")[0])
+
+
+def test_latex_has_display_names_and_the_best_in_bold_and_csv_keeps_the_keys(book):
+    trackers = {"sa-kcf-grey": {"tracker": "sa-kcf"}, "kcf-like": {"tracker": "mine:T"}}
+    own = book(trackers=trackers, names={"trackers": {"mine": "A & B_2"}})
+    columns = {"AUC": [0.7001, 0.7004, math.nan], "lost share": [0.2, 0.3, 0.1], "× kcf": [999, 5, 1000]}
+    table = pd.DataFrame(columns | {"runs": [1, 2, 3]}, pd.Index([*trackers, "mine"], name="tracker"))
+    assert printed(own, table, formats={"× kcf": ","}) == [
+        r"tracker & AUC & lost share & $\times$ KCF & runs",
+        "Sa-KCF (grey) & *0.700 & 0.200 & 999 & 1",
+        "kcf-like & *0.700 & 0.300 & 5 & 2",
+        r"A \& B\_2 &  & *0.100 & *1,000 & 3",
+    ]
+    assert list(pd.read_csv(own.folder / "tables/t.csv")["tracker"]) == [*trackers, "mine"]
+    assert printed(own, table[["AUC", "runs"]], best={"runs": "lowest", "AUC": "none"})[1].count("*") == 1
+    with pytest.raises(InputError, match="did you mean lowest"):
+        printed(own, table, best="lowst")
+
+
+def test_only_rivals_on_the_same_task_compete_for_bold(book):
+    own = book()
+    rows = pd.MultiIndex.from_product([["OPE", "SRE"], ["kcf", "sa"]], names=["protocol", "tracker"])
+    table = pd.DataFrame({"AUC": [Estimate(4, 1, 5), 3, 1, 2], "change in AUC": [-1, -2, 1, 2]}, rows)
+    assert [row.count("*") for row in printed(own, table)] == [0, 1, 0, 0, 2]
+    by_target = pd.DataFrame(
+        {"kcf": [1, 4], "sa": [2, 3], "lead": 0}, pd.Index(["soccer", "b"], name="target")
+    )
+    by_target.attrs["measure"] = "lost share"
+    assert printed(own, by_target) == ["target & KCF & SA & lead", "soccer & *1 & 2 & 0", "b & 4 & *3 & 0"]
+    assert "*" not in "".join(printed(own, pd.DataFrame({"AUC": [1, 2]}, by_target.index)))
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from touchline.study.report.labels import label_points
 from touchline.study.report.latex import write_latex
 from touchline.study.report.prose import sign
 
+KINDS = ("png", "pdf", "svg")
 POSITIVE = (0.0, math.inf)
 numbers = st.floats(-10, 10)
 
@@ -86,13 +87,15 @@ def test_any_text_and_any_size_of_table_compile_and_fit_the_page(tmp_path):
             {f"tracker-{n}": ["-0.123 [-0.456, 0.789]" if n else "a"] * 3 for n in range(31)}
         ),
         "long": pd.DataFrame({"claim": ["some words " * 30] * 60, "note": "x"}),
+        "tall": pd.DataFrame({"a": "b", "note": ["some words " * 120] * 2, "c": "more words " * 50}),
         "empty": pd.DataFrame(columns=["a"]),
     }
     for name, table in shapes.items():
-        write_latex(table, tmp_path / f"{name}.tex")
+        write_latex(table, tmp_path / f"{name}.tex", bold=np.full(table.shape, name == "wide"))
     assert tex.faults([tmp_path / f"{name}.tex" for name in shapes], tmp_path) == []
-    assert (tmp_path / "wide.tex").read_text().count("0.789") == 90
-    assert (tmp_path / "long.tex").read_text().count("words") == 1800
+    for name, word, count in (("wide", "0.789", 90), ("long", "words", 1800)):
+        layouts = (tmp_path / f"{name}.tex").read_text().split(r"\else")
+        assert [layout.count(word) for layout in layouts] == [count, count]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -135,7 +138,7 @@ def test_licensed_frames_reach_the_site_only_on_request_and_git_never(tmp_path, 
     }
     record |= {key: {} for key in ("metrics", "parameters", "benchmarks", "trackers", "settings")}
     write_json(folder / "page.json", record | {"datasets": {"d": {"path": "/home/someone/otb"}}})
-    for name in ("tables/t.csv", "figures/plot.png", "figures/frames.png"):
+    for name in ("tables/t.csv", *(f"figures/{n}.{kind}" for n in ("plot", "frames") for kind in KINDS)):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).touch()
     frames = nbformat.v4.new_output("display_data", {"text/html": "FRAMES"}, metadata={"licensed": True})
@@ -152,6 +155,8 @@ def test_licensed_frames_reach_the_site_only_on_request_and_git_never(tmp_path, 
     assert ("FRAMES" in page) == footage
     assert "abc123" in page and "snakemake --cores 8 r --config study=s" in page and "someone" not in page
     assert [path.name for path in tmp_path.glob("figures/*/*")] == ["plot.png"]
+    published = {path.name for path in tmp_path.glob("site/r/figures/*")}
+    assert published == {"plot.pdf", "plot.svg", *["frames.pdf", "frames.svg"] * footage}
     assert not list((tmp_path / "site").rglob("*.png"))
 
 

@@ -93,6 +93,11 @@ def publish(
         folder.mkdir()
         for page, record in zip(pages, records, strict=True):
             shutil.copytree(page.with_name("tables"), folder / record["name"] / "tables")
+            (figures := folder / record["name"] / "figures").mkdir()
+            for figure in page.parent.glob("figures/*"):
+                is_free = footage or figure.with_suffix(".png").name in record["figures"]
+                if is_free and figure.suffix in (".pdf", ".svg"):  # The page holds the PNG.
+                    shutil.copy(figure, figures)
             text = render_page(record, page.with_name("notebook.ipynb"), footage, in_site=True)
             (folder / record["name"] / "index.html").write_text(text, encoding="utf-8")
         for path in (claims, metrics):

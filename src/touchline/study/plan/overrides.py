@@ -17,7 +17,10 @@ from touchline.study.plan.sources import is_fetched, without_inherited_claims
 from touchline.trackers.registry import TRACKERS
 
 # Keys, joined by slashes, whose value shapes no result; and places where a new entry only adds one.
-NEUTRAL = re.compile(r"study|data|downloads|compare|site|fouls/(threads|gpu)|trackers/[^/]+/(gpu|time_limit)")
+NEUTRAL = re.compile(
+    r"(trackers|datasets)/[^/]+/name|"
+    r"study|data|downloads|compare|site|fouls/(threads|gpu)|trackers/[^/]+/(gpu|time_limit)"
+)
 ADDABLE = re.compile(
     r"blur|fpga|fouls|speed|team|(trackers|datasets|reports|speed/trackers)/[^/]+"
     r"|reports/[^/]+/(benchmarks|timing)/[^/]+|fouls/comparisons/[^/]+(/[^/]+)?"

@@ -222,6 +222,7 @@ class Reports:
         )
         return question | {
             "datasets": datasets,
+            "names": {kind: self._display_names(kind, question) for kind in ("trackers", "datasets")},
             "folder": str(Path(self.page(report)).parent),
             "synthetic": is_synthetic,
             "mixed": is_synthetic and Origin.REAL in found,
@@ -232,6 +233,11 @@ class Reports:
             "configfiles": configfiles,
             "command": self.command(report, configfiles, study.overrides.parameters if is_changed else {}),
         }
+
+    def _display_names(self, kind: str, question: Config) -> dict[str, str]:
+        """Only those that the page may show, so that a new one reruns no other page."""
+        entries, asked = self.study.config.get(kind, {}), repr(question)
+        return {key: own["name"] for key, own in entries.items() if "name" in own and repr(key) in asked}
 
     @property
     def whole_command(self) -> str:

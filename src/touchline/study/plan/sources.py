@@ -62,6 +62,7 @@ def resolve_dataset(name: str, configured: dict[str, Dataset], users: tuple[str,
     if name not in configured:
         raise unknown(f"same_as of {users[-1]}" if users else "dataset", name, configured)
     own = configured[name] | {"owner": name}
+    own.pop("name", None)  # It shapes no result.
     if "same_as" in own:
         other = resolve_dataset(own.pop("same_as"), configured, (*users, name))
         inherited = {key: value for key, value in other.items() if key in SHARED}

@@ -19,7 +19,7 @@ def resolve(name: str, defined: dict[str, Variant]) -> Variant:
         if ":" not in name and name not in TRACKERS:
             raise unknown("tracker", name, {*defined, *TRACKERS})
         return {"tracker": name, "settings": {}}
-    own = defined[name]
+    own = {key: value for key, value in defined[name].items() if key != "name"}  # It shapes no result.
     if "results" in own:
         return own
     parent = resolve(own.get("tracker", name), {key: value for key, value in defined.items() if key != name})

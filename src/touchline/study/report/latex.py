@@ -8,12 +8,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-# In ems of \footnotesize, on the page of the article class.
-LINE, GAP, LONGEST_WORD = 40.0, 1.0, 9.0
-PAGE_LINES = 42
+from touchline.study.report.ranking import FIGURE
+
+# In ems of 8 pt type. The article class has a line of 40.6, or 27.0 in two columns, and 57 lines a page.
+WIDE, NARROW, GAP, LONGEST_WORD = 40.0, 26.0, 1.0, 9.0
+PAGE_LINES = 48
+BOLD = 1.16  # times as wide
+TYPE = r"\fontsize{8}{9.5}\selectfont\setlength{\tabcolsep}{" + f"{GAP / 2}em}}"
 SIGNS = {sign: "\\" + sign for sign in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
-    "-": "-{}",  # Two would join into a dash.
+    "*": "{*}",  # as "[" below
+    "`": r"\`{}",  # After ! or ? it would turn that over.
     "~": r"$\sim$",
     "^": r"\^{}",
     "<": r"\textless{}",
@@ -22,8 +27,8 @@ SIGNS = {sign: "\\" + sign for sign in "#$%&_{}"} | {
     "[": "{[}",  # which would be an option of the line's end before it
     '"': "''",
     "’": "'",
-    "–": "--",
-    "—": "---",
+    "–": r"\textendash{}",
+    "—": r"\textemdash{}",
     "−": "$-$",
     "×": r"$\times$",
     "÷": r"$\div$",
@@ -39,45 +44,87 @@ ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rv
 WORD = re.compile(r"\S{1,16}?(?:(?<=\w[-/_])|(?!\S))|\S{16}")  # a line may end after each
 
 
-def write_latex(text: pd.DataFrame, path: Path, labels: int = 1) -> None:
-    """What is too wide or too long continues in further tabulars, which repeat the first `labels` columns."""
+def write_latex(text: pd.DataFrame, path: Path, labels: int = 1, bold: np.ndarray | None = None) -> None:
+    """`bold` marks the cells whose figure is set in bold.
+
+    A table that is wider than a column of a two-column page is laid out twice, and TeX picks by the line's width.
+    """
     cells = np.array([list(text.columns), *text.to_numpy().tolist()], object)
     cells = np.vectorize(lambda cell: " ".join(str(cell).split()), otypes=[object])(cells)
-    full = np.vectorize(_width, otypes=[float])(cells)
-    least = np.vectorize(lambda cell: max(map(_width, WORD.findall(cell)), default=1), otypes=[float])(cells)
-    most, least = full.max(axis=0, initial=1), least.max(axis=0)
-    least = np.maximum(least, np.minimum(full[1:].max(axis=0, initial=0) / 4, LONGEST_WORD))
-    parts = []
-    for columns in _column_groups(least + GAP, labels):
-        spare, wanted = LINE - (least[columns] + GAP).sum(), (most - least)[columns].clip(0)
-        widths = least[columns] + wanted * spare / max(wanted.sum(), spare, 1)
-        lines = np.ceil(1.3 * full[:, columns] / widths - 0.3).max(axis=1).clip(1)
-        pages = lines[1:].cumsum() // PAGE_LINES
-        for page in np.unique(pages) if len(pages) else [0]:
-            rows = [0, *np.flatnonzero(pages == page) + 1]
-            parts.append(_tabular(cells[rows][:, columns], widths))
-    path.write_text("\\par\\medskip\n".join(parts), encoding="ascii")
+    marks = np.zeros(cells.shape, bool)
+    marks[1:] = False if bold is None else bold
+    wide, narrow = ("\\par\\medskip\n".join(_parts(cells, marks, labels, line)) for line in (WIDE, NARROW))
+    either = f"\\ifdim\\linewidth>{WIDE}em\n{wide}\\else % the same for a narrow column\n{narrow}\\fi\n"
+    path.write_text(f"{{{TYPE}%\n{wide if wide == narrow else either}\\par}}\n", encoding="ascii")
 
 
-def _column_groups(widths: np.ndarray, labels: int) -> Iterator[list[int]]:
-    repeated = [column for column in range(labels) if widths[: column + 1].sum() <= LINE / 2]
+def _parts(cells: np.ndarray, bold: np.ndarray, labels: int, line: float) -> Iterator[str]:
+    """What is too wide or too long continues in further tabulars, which repeat the first `labels` columns."""
+    words = np.vectorize(lambda cell: max(map(_width, WORD.findall(cell)), default=1), otypes=[float])(cells)
+    extra = bold * words * (BOLD - 1)
+    full = np.vectorize(_width, otypes=[float])(cells) + extra
+    most, body = full.max(axis=0, initial=1), full[1:].max(axis=0, initial=0)
+    least = np.max([(words + extra).max(axis=0), (body / 4).clip(0, LONGEST_WORD), 2 * most / PAGE_LINES], 0)
+    least = least.clip(0, line - GAP)
+    is_figures = np.array([all(FIGURE.match(cell) for cell in column[1:] if cell) for column in cells.T])
+    is_figures[:labels] = False
+    for columns in _column_groups(least + GAP, labels, line):
+        widths = least[columns]
+        for wanted in (body[columns], most[columns]):  # Headings wrap before the rows do.
+            spare, lacking = line - (widths + GAP).sum(), (wanted - widths).clip(0)
+            widths = widths + lacking * min(1, spare / max(lacking.sum(), 1e-9))
+        wraps = widths < most[columns] - 1e-6
+        lines = np.ceil(1.3 * full[:, columns] / widths - 0.3 - 1e-6).max(axis=1).clip(1)
+        for rows in _row_groups(lines):
+            part = np.ix_(rows, columns)
+            yield _tabular(cells[part], bold[part], widths * wraps, is_figures[columns])
+
+
+def _column_groups(widths: np.ndarray, labels: int, line: float) -> Iterator[list[int]]:
+    room = min(line / 2, line - widths[labels:].max(initial=0))
+    repeated = [column for column in range(labels) if widths[: column + 1].sum() <= room]
     group: list[int] = []
     for column in range(len(widths)):
-        if widths[[*group, column]].sum() > LINE:
+        if widths[[*group, column]].sum() > line:
             yield group
             group = repeated.copy()
         group.append(column)
     yield group
 
 
-def _tabular(cells: np.ndarray, widths: np.ndarray) -> str:
-    columns = "".join(rf"p{{{width / LINE:.3f}\linewidth}}" for width in widths)
-    head, *body = (
-        " & ".join(rf"\raggedright {_escaped(cell)}" for cell in row) + r" \tabularnewline" for row in cells
+def _row_groups(lines: np.ndarray) -> Iterator[list[int]]:
+    group = [0]
+    for row in range(1, len(lines)):
+        if len(group) > 1 and lines[[*group, row]].sum() > PAGE_LINES:
+            yield group
+            group = [0]
+        group.append(row)
+    yield group
+
+
+def _tabular(cells: np.ndarray, bold: np.ndarray, widths: np.ndarray, is_figures: np.ndarray) -> str:
+    """A column of width 0 is as wide as its text."""
+
+    def cell(row: int, column: int) -> str:
+        text, wraps = cells[row, column], bool(widths[column])
+        figure, space, rest = text.partition(" ")
+        if bold[row, column]:
+            sign = r"\boldmath" * figure.startswith("-")
+            text = rf"\textbf{{{sign}{_escaped(figure, wraps)}}}{space}{_escaped(rest, wraps)}"
+        else:
+            text = _escaped(text, wraps)
+        return (r"\raggedleft " if is_figures[column] else r"\raggedright ") * wraps + text
+
+    columns = "".join(
+        f"p{{{width:.2f}em}}" if width else "lr"[int(right)]
+        for width, right in zip(widths, is_figures, strict=True)
     )
-    start = rf"\noindent{{\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2 / LINE}\linewidth}}%"
+    end = r" \tabularnewline" if widths[-1] else r" \\"
+    head, *body = (
+        " & ".join(cell(row, column) for column in range(len(widths))) + end for row in range(len(cells))
+    )
     rules = [r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
-    return "\n".join([start, rf"\begin{{tabular}}{{@{{}}{columns}@{{}}}}", *rules, "\\end{tabular}}\n"])
+    return "\n".join([rf"\noindent\begin{{tabular}}{{@{{}}{columns}@{{}}}}", *rules, "\\end{tabular}\n"])
 
 
 def _width(text: str) -> float:
@@ -97,12 +144,13 @@ def _letter_width(letter: str) -> float:
     )
 
 
-def _escaped(text: str) -> str:
+def _escaped(text: str, wraps: bool) -> str:
     def word(match: re.Match[str]) -> str:
         letters = "".join(map(_letter, re.sub(r"(?<![\w-])-(?=\d)", "−", match[0])))
-        return letters + (r"\allowbreak{}" if text[match.end() : match.end() + 1].strip() else "")
+        is_joined = wraps and text[match.end() : match.end() + 1].strip()
+        return letters + r"\allowbreak{}" * bool(is_joined)
 
-    return WORD.sub(word, text)
+    return re.sub("-(?=-)", "-{}", WORD.sub(word, text))  # Two hyphens would join into a dash.
 
 
 def _letter(letter: str) -> str:

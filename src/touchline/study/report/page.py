@@ -19,13 +19,18 @@ from touchline.study.report.before_after import moved_claims, moved_metrics
 from touchline.study.report.context import open_context
 from touchline.study.report.latex import write_latex
 from touchline.study.report.markup import changes_notice, inline, render
+from touchline.study.report.naming import use_names, with_names
 from touchline.study.report.prose import Prose
+from touchline.study.report.ranking import Best, best_cells
 from touchline.study.report.record import read_page
 from touchline.study.report.results import Results
 from touchline.study.report.style import apply_style
 
 Measured = Estimate | float | None  # a plain number is exact
-FILE_KINDS = {"CSV": ("csv", "text/csv"), "LaTeX": ("tex", "text/x-tex")}
+FILE_KINDS = {
+    "tables": {"CSV": ("csv", "text/csv"), "LaTeX": ("tex", "text/x-tex")},
+    "figures": {"PDF": ("pdf", "application/pdf"), "SVG": ("svg", "image/svg+xml")},
+}
 
 
 class Cell(NamedTuple):
@@ -61,6 +66,7 @@ class Page:
         for kind in ("tables", "figures", *(f"curves/{curve}" for curve in measures.CURVES)):
             (self.folder / kind).mkdir(parents=True, exist_ok=True)
         apply_style()
+        use_names(self.context)
         if self.context["changes"]:
             _show(changes_notice(self.context["changes"]), in_header=True)
 
@@ -73,11 +79,20 @@ class Page:
         _show(_paragraph(text))
 
     def table(
-        self, table: pd.DataFrame, name: str, caption: str, formats: dict[str, str] | None = None
+        self,
+        table: pd.DataFrame,
+        name: str,
+        caption: str,
+        formats: dict[str, str] | None = None,
+        best: Best = None,
     ) -> None:
-        """Show a table and save it as CSV and LaTeX. `formats` has a format, such as ",.0f", for some columns."""
+        """Show a table and save it as CSV and LaTeX. `formats` has a format, such as ",.0f", for some columns.
+
+        LaTeX has the best of each known measure in bold. For others, `best` is "highest", "lowest" or "none",
+        or has one of these for some columns.
+        """
         self._tables[name] = table.copy()
-        _show(self._saved_table(table, name, caption, formats or {}))
+        _show(self._saved_table(table, name, caption, formats or {}, best))
 
     def cell(self, table: str, row: Any, column: str) -> Cell:
         """A cell of a table that the page has shown, by its labels. A claim judged on it links to it."""
@@ -94,7 +109,8 @@ class Page:
             figure.findobj(lambda each: isinstance(each, AxesImage | FigureImage))
         )
         is_licensed = self._is_licensed[path.name] = may_have_frames and not self.context["publishable"]
-        _show(panels.saved(figure, path, caption), licensed=is_licensed)
+        panels.save(figure, path)
+        _show(panels.to_html(figure, path, caption, self._links("figures", path.stem)), licensed=is_licensed)
 
     def metric(self, key: str, value: Any) -> None:
         """Put a number in metrics.json. A key with slashes nests; an estimate gives its value."""
@@ -178,24 +194,33 @@ class Page:
         _show(f"<figure>{caption}{render('claims.html.j2', rows=shown)}</figure>")
         return [row | {"anchor": row["anchor"] or each["id"]} for row, each in zip(rows, shown, strict=True)]
 
-    def _saved_table(self, table: pd.DataFrame, name: str, caption: str, formats: dict[str, str]) -> str:
+    def _saved_table(
+        self, table: pd.DataFrame, name: str, caption: str, formats: dict[str, str], best: Best = None
+    ) -> str:
         name, text = _file_name(name), tables.as_text(table, formats)
         body = tables.to_html(text, name, labels=table.index.nlevels)
-        return f"<figure>{self._saved(table, text, name, caption)}{body}</figure>"
+        return f"<figure>{self._saved(table, text, name, caption, best)}{body}</figure>"
 
-    def _saved(self, table: pd.DataFrame, text: pd.DataFrame, name: str, caption: str) -> str:
+    def _saved(
+        self, table: pd.DataFrame, text: pd.DataFrame, name: str, caption: str, best: Best = None
+    ) -> str:
         """Write the table as CSV and its text as LaTeX. Returns the caption, with links to both."""
         tables.write_csv(table, self.folder / "tables" / f"{name}.csv")
-        write_latex(text, self.folder / "tables" / f"{name}.tex", labels=table.index.nlevels)
+        labels = table.index.nlevels
+        bold = best_cells(text, labels, best, table.attrs.get("measure", ""))
+        write_latex(with_names(text), self.folder / "tables" / f"{name}.tex", labels, bold)
+        return f"<figcaption>{inline(caption)} {self._links('tables', name)}</figcaption>"
+
+    def _links(self, folder: str, name: str) -> str:
         links = []
-        for label, (suffix, kind) in FILE_KINDS.items():
-            file = f"tables/{name}.{suffix}"
+        for label, (suffix, kind) in FILE_KINDS[folder].items():
+            file = f"{folder}/{name}.{suffix}"
             if self.folder.is_relative_to(".cache"):  # Run by hand. JupyterLab serves no hidden folder.
                 content = base64.b64encode((self.folder / file).read_bytes()).decode()
                 links.append(f'<a download="{name}.{suffix}" href="data:{kind};base64,{content}">{label}</a>')
             else:
                 links.append(f'<a href="{file}">{label}</a>')
-        return f"<figcaption>{inline(caption)} {' '.join(links)}</figcaption>"
+        return " ".join(links)
 
     def _record_benchmarks(self) -> None:
         for name, results in self.benchmarks.items():

@@ -8,13 +8,23 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.collections import Collection
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from PIL import Image
 
 from touchline.study.report.markup import render
 from touchline.study.report.style import PANEL
 
 CSS_PIXELS = 96  # an inch
+# Without dates and versions, so that the same figure gives the same bytes.
+VECTORS: dict[str, dict[str, None]] = {
+    ".pdf": dict.fromkeys(("Creator", "Producer", "CreationDate")),
+    ".svg": dict.fromkeys(("Creator", "Date")),
+}
+DENSE = 1000  # shapes; a layer of more is stored as pixels
+OWN_PIXELS = 1000  # An image up to this wide is stored as it is: quicker and sharper than resampled.
+PRINT_DPI = 200
 
 
 def panels(count: int, height: float, **subplots: Any) -> tuple[Figure, list[Any]]:
@@ -32,10 +42,25 @@ def legend_below(axes: Any, columns: int = 2, **options: Any) -> None:
     axes.figure.legend(*entries, loc="outside lower center", ncols=columns, **compact | options)
 
 
-def saved(figure: Figure, path: Path, caption: str) -> str:
-    """Save the figure as one PNG, and return HTML with a picture for each panel."""
+def save(figure: Figure, path: Path) -> None:
+    """As the PNG at `path`, and beside it in each of VECTORS."""
     figure.savefig(path, metadata={"Software": None})
+    for layer in figure.findobj(Collection):
+        if max(len(layer.get_paths()), len(np.asarray(layer.get_offsets()))) > DENSE:
+            layer.set_rasterized(True)
+    for image in figure.findobj(AxesImage):
+        if image.get_size()[1] <= OWN_PIXELS:
+            image.set_interpolation("none")
+    # With any layout engine, even "none", matplotlib draws each format twice.
+    with plt.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
+        figure.set_layout_engine(None)
+        for suffix, metadata in VECTORS.items():
+            figure.savefig(path.with_suffix(suffix), metadata=metadata, dpi=PRINT_DPI)
     plt.close(figure)
+
+
+def to_html(figure: Figure, path: Path, caption: str, links: str) -> str:
+    """A picture for each panel, cut from the saved PNG."""
     parts: list[Any] = figure.subfigs or [figure]
     pictures = []
     with Image.open(path) as whole:
@@ -52,4 +77,5 @@ def saved(figure: Figure, path: Path, caption: str) -> str:
                     "height": round(height),
                 }
             )
-    return render("figure.html.j2", pictures=pictures, caption=caption, panel=round(PANEL * CSS_PIXELS))
+    panel = round(PANEL * CSS_PIXELS)
+    return render("figure.html.j2", pictures=pictures, caption=caption, links=links, panel=panel)

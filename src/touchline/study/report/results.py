@@ -25,6 +25,12 @@ CURVE_MEASURES = ("precision", "auc", "mean_iou", "lost")
 RESET_MEASURES = ("accuracy", "failures", "eao")
 
 
+def _holding(table: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Its headings do not name the measure, and ranking.py needs it."""
+    table.attrs["measure"] = LABELS.get(measure, measure)
+    return table
+
+
 class Results:
     """Some trackers on one dataset. Where no protocol is named, the benchmark's first is meant."""
 
@@ -109,15 +115,16 @@ class Results:
     def by_tag(self, measure: str = "auc", protocol: str | None = None) -> pd.DataFrame:
         """Estimates over the targets that have each attribute; the heading counts them."""
         tagged = self.of(self.trackers[0], protocol)["tagged"].sum("target").to_series()
-        return self._table(
+        table = self._table(
             {
                 f"{tag} ({n})": [self.estimate(t, measure, protocol, tag) for t in self.trackers]
                 for tag, n in tagged.items()
             }
         )
+        return _holding(table, measure)
 
     def by_target(self, measure: str = "auc", protocol: str | None = None) -> pd.DataFrame:
-        return self.scores(protocol)[measure].transpose("target", "tracker").to_pandas()
+        return _holding(self.scores(protocol)[measure].transpose("target", "tracker").to_pandas(), measure)
 
     def _table(self, columns: dict[str, list[Estimate]]) -> pd.DataFrame:
         return pd.DataFrame(columns, pd.Index(self.trackers, name="tracker"))

@@ -48,6 +48,10 @@ def apply_style() -> None:
         "figure.constrained_layout.use": True,
         "figure.figsize": (PANEL, 3.6),
         "savefig.dpi": 150,
+        "font.sans-serif": ["DejaVu Sans"],  # It comes with matplotlib, so every machine has it.
+        "pdf.fonttype": 42,  # TrueType; publishers refuse Type 3
+        "svg.fonttype": "path",
+        "svg.hashsalt": "touchline",  # Ids are otherwise random.
         "grid.color": "#e6e6e6",
         "text.parse_math": False,  # a name with $ in it stays text
     }
