@@ -4,8 +4,8 @@ import inspect
 import itertools
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,17 @@ from tqdm import tqdm
 
 from touchline.analysis.clock import format_time
 from touchline.analysis.failures import reported_as
+from touchline.analysis.filming import (
+    EVERY_CORE,
+    VIDEO_SUFFIXES,
+    check_output,
+    check_video_name,
+    overlay_video,
+)
 from touchline.analysis.follow import Step, follow
 from touchline.analysis.overlay import Overlay
 from touchline.analysis.starts import Start, plan_starts
 from touchline.analysis.table import format_rows, open_table
-from touchline.core.backups import set_aside
 from touchline.core.boxes import Box
 from touchline.core.errors import InputError, unknown
 from touchline.core.limits import MAX_BOXES
@@ -27,10 +33,6 @@ from touchline.footage.frames import Frames, open_frames
 from touchline.footage.images import IMAGE_SUFFIXES, TIME_TOLERANCE
 from touchline.trackers.base import Group, checked_box
 from touchline.trackers.registry import create_group, load
-
-VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv")
-EVERY_CORE = 0
-OVERLAY_COMMENT = "Touchline overlay"  # tells an earlier overlay from footage
 
 
 def track(
@@ -61,7 +63,8 @@ def track(
     with ExitStack() as stack:
         steps = follow(frames, starts, group, first=first, stop=stop, end_at_cuts=end_at_cuts)
         opening = next(stack.enter_context(closing(steps)))  # what can fail at once does, before any file
-        film = stack.enter_context(_overlay_video(video, frames)) if video else None
+        film = stack.enter_context(overlay_video(video, frames.fps, frames.size, _say)) if video else None
+        overlay = Overlay(frames.fps)
         table = stack.enter_context(open_table(out, FORMATS[table_format].header, _say))
         for note in notes:
             _say(note)
@@ -74,7 +77,7 @@ def track(
         for step in itertools.chain([opening], steps):
             table.write(format_rows(step, FORMATS[table_format]))
             if film:
-                film(step)
+                film(overlay.draw(step))
             _report_endings(step, frames)
             for identity in sorted(set(step.still_live) - told):
                 _say(
@@ -116,13 +119,10 @@ def _group(tracker: str, settings: dict[str, Any], end_at_cuts: bool) -> Group:
 def _check_outputs(out: Path, video: Path | None, inputs: list[Path]) -> None:
     if out.suffix.lower() in {*VIDEO_SUFFIXES, *IMAGE_SUFFIXES}:
         raise InputError(f"{out}: --out takes a table such as boxes.csv; --video takes the overlay")
-    if video and video.suffix.lower() not in VIDEO_SUFFIXES:
-        raise InputError(f"{video}: the overlay's name must end in {', '.join(VIDEO_SUFFIXES)}")
+    if video:
+        check_video_name(video)
     for path in filter(None, (out, video)):
-        if path.is_dir():
-            raise InputError(f"{path}: is a folder; name a file to write")
-        if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-            raise InputError(f"{path}: is an input of this run; choose another name to write to")
+        check_output(path, inputs)
 
 
 def _check_starts(starts: list[Start], frames: Frames, source: Path, boxes_file: Path | None) -> None:
@@ -137,28 +137,6 @@ def _check_starts(starts: list[Start], frames: Frames, source: Path, boxes_file:
             raise InputError(f"{boxes_file or source}: {error}") from None
     if (last := max(start.frame for start in starts)) and last >= frames.count:
         raise InputError(f"{boxes_file}: has a box in frame {last + 1}, but {source} has {frames.count}")
-
-
-@contextmanager
-def _overlay_video(path: Path, frames: Frames) -> Iterator[Callable[[Step], None]]:
-    """A function that adds a step to the video. An interrupted video is finished, so that it plays."""
-    from touchline.footage.writer import VideoWriter, comment_of
-
-    overlay = Overlay(frames.fps)
-    interrupt = None
-    with VideoWriter(path, frames.fps, frames.size, threads=EVERY_CORE, comment=OVERLAY_COMMENT) as writer:
-        try:
-            yield lambda step: writer.write(overlay.draw(step))
-        except KeyboardInterrupt as error:
-            if not writer.written:
-                raise
-            interrupt = error
-            if previous := set_aside(path):
-                _say(f"the overlay so far is in {path}; the earlier one is in {previous}")
-        if path.is_file() and path.stat().st_size and comment_of(path) != OVERLAY_COMMENT:
-            _say(f"{path} was no overlay, so it is kept as {set_aside(path)}")
-    if interrupt:
-        raise interrupt
 
 
 def _report_endings(step: Step, frames: Frames) -> None:

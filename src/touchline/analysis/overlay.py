@@ -42,7 +42,7 @@ class Overlay:
             if step.frame - frame > self._ended_frames:
                 del self._last[identity], self._trails[identity]
             elif identity not in step.tracks:
-                _draw_label(image, f"{identity} ended", box, ENDED_COLOUR)
+                draw_label(image, f"{identity} ended", box[:2], ENDED_COLOUR)
         for identity in step.ended.keys() & self._trails.keys():
             self._trails[identity].clear()  # or a resumed track would be joined to where it ended
         for identity, (box, _) in step.tracks.items():
@@ -51,7 +51,7 @@ class Overlay:
             trail = self._trails.setdefault(identity, deque(maxlen=self._trail_frames))
             trail.append((x + w / 2, y + h))
             points = np.rint(trail).astype(np.int32)
-            cv2.polylines(image, [points], False, colour_of(identity), _line_width(image), cv2.LINE_AA)
+            cv2.polylines(image, [points], False, colour_of(identity), line_width(image), cv2.LINE_AA)
             draw_box(image, identity, box)
         return image
 
@@ -63,21 +63,25 @@ def colour_of(identity: int) -> Colour:
 def draw_box(image: np.ndarray, identity: int, box: Box) -> None:
     x, y, w, h = box
     corners = (round(x), round(y)), (round(x + w) - 1, round(y + h) - 1)
-    cv2.rectangle(image, *corners, colour_of(identity), _line_width(image))
-    _draw_label(image, str(identity), box, colour_of(identity))
+    cv2.rectangle(image, *corners, colour_of(identity), line_width(image))
+    draw_label(image, str(identity), box[:2], colour_of(identity))
 
 
-def _draw_label(image: np.ndarray, text: str, box: Box, colour: Colour) -> None:
-    """Text on a tab above the box, moved as needed to stay in the picture."""
-    line = _line_width(image)
+def label_size(image: np.ndarray, text: str) -> tuple[int, int]:
+    line = line_width(image)
     (width, height), _ = cv2.getTextSize(text, FONT, FONT_SCALE * line, line)
-    width, height = width + 2 * line, height + 2 * line
-    left = round(max(min(box[0], image.shape[1] - width), 0))
-    bottom = round(max(box[1], height))
+    return width + 2 * line, height + 2 * line
+
+
+def draw_label(image: np.ndarray, text: str, corner: tuple[float, float], colour: Colour) -> None:
+    """Text on a tab with this lower left corner, moved as needed to stay in the picture."""
+    line, (width, height) = line_width(image), label_size(image, text)
+    left = round(max(min(corner[0], image.shape[1] - width), 0))
+    bottom = round(max(min(corner[1], image.shape[0]), height))
     cv2.rectangle(image, (left, bottom - height), (left + width, bottom), colour, cv2.FILLED)
     origin = left + line, bottom - 2 * line
     cv2.putText(image, text, origin, FONT, FONT_SCALE * line, TEXT_COLOUR, line, cv2.LINE_AA)
 
 
-def _line_width(image: np.ndarray) -> int:
+def line_width(image: np.ndarray) -> int:
     return max(1, round(min(image.shape[:2]) / REFERENCE_HEIGHT))

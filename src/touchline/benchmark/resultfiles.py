@@ -67,10 +67,14 @@ class ResultFolder:
             raise InputError(
                 f"{self.folder}: needs one result file for {target.name}, but has {len(paths)}, such as {found}"
             )
-        run = Run.blank(target.name, target.name, 0, len(target))
-        run.boxes[:], run.confidence[:] = _boxes(paths[0], target), np.nan
-        run.states[0], run.states[1:] = STARTED, TRACKED
-        return run
+        return read_run(paths[0], target)
+
+
+def read_run(path: Path, target: Target) -> Run:
+    run = Run.blank(target.name, target.name, 0, len(target))
+    run.boxes[:], run.confidence[:] = _boxes(path, target), np.nan
+    run.states[0], run.states[1:] = STARTED, TRACKED
+    return run
 
 
 def _boxes(path: Path, target: Target) -> np.ndarray:

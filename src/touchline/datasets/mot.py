@@ -3,7 +3,7 @@
 from functools import partial
 from os.path import abspath
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,6 +62,12 @@ def read_labels(folder: Path, last_frame: int | None = None) -> Labels:
     boxes[frames, columns] = rows[:, 2:6]
     teams = np.array([words[-1] if "team" in words else "" for words in _described(folder, ids)])
     return Labels(boxes, ids, teams, _size(folder))
+
+
+def read_clip(dataset: dict[str, Any], name: str) -> Truth:
+    """All the labels of a dataset's clip, up to its `last_frame`."""
+    last = dataset.get("last_frame")
+    return read_everyone(Path(dataset["path"], name), last.get(name) if isinstance(last, dict) else last)
 
 
 def read_everyone(source: Path, last_frame: int | None = None) -> Truth:
