@@ -50,9 +50,15 @@ trackers:
   nanotrack: {settings: {weights: '{data}/peers'}}
   opencv-nanotrack: {settings: {weights: '{data}/peers'}}
   opencv-vittrack: {settings: {weights: '{data}/peers'}}
-  published-kcf: {results: '{data}/otb/published/KCF'}
-  published-samf: {results: '{data}/otb/published/SAMF'}
-  published-staple: {results: '{data}/otb/published/Staple'}
+  published-kcf:
+    name: KCF (published)
+    results: '{data}/otb/published/KCF'
+  published-samf:
+    name: SAMF (published)
+    results: '{data}/otb/published/SAMF'
+  published-staple:
+    name: Staple (published)
+    results: '{data}/otb/published/Staple'
   published-ccot: {results: '{data}/otb/published/CCOT'}
   published-siamrpn: {results: '{data}/otb/published/SiamRPN++'}
 

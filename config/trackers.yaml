@@ -6,16 +6,23 @@ trackers:
 
   blur-kcf-no-gate: {tracker: blur-kcf, settings: {measures: none}}
   blur-strong:
+    name: Blur, strong
     tracker: blur-kcf-no-gate
     settings: {medium_shrink: 1.75, large_shrink: 2.5}
-  blur-no-halving: {tracker: blur-kcf-no-gate, settings: {halve_from: 100000}}
+  blur-no-halving:
+    name: Blur, no halving
+    tracker: blur-kcf-no-gate
+    settings: {halve_from: 100000}
   blur-fixed-1.5:
+    name: Blur, fixed 1.5
     tracker: blur-kcf-no-gate
     settings: {small_shrink: 1.5, medium_shrink: 1.5, large_shrink: 1.5}
   blur-fixed-2:
+    name: Blur, fixed 2
     tracker: blur-kcf-no-gate
     settings: {small_shrink: 2, medium_shrink: 2, large_shrink: 2}
   blur-fixed-3:
+    name: Blur, fixed 3
     tracker: blur-kcf-no-gate
     settings: {small_shrink: 3, medium_shrink: 3, large_shrink: 3}
   blur-kcf-no-blur:

@@ -19,6 +19,7 @@ from conftest import ROOT
 from PIL import Image
 
 from touchline.study.report.claims import NOT_TESTABLE, PAPERS, VERDICTS
+from touchline.study.report.naming import BUILT_IN
 from touchline.trackers.registry import TRACKERS
 
 PHONE, TABLET = (375, 667), (840, 700)
@@ -170,7 +171,7 @@ def test_every_tracker_is_seen_on_footage(browser, site):
     }
     metrics = json.loads((site / "metrics.json").read_text())
     scored = {name for name in TRACKERS if f'"{name}": {{"ope"' in json.dumps(metrics)}
-    assert {"general", "soccer", "opencv-csrt"} <= scored <= seen
+    assert {"general", "soccer", "opencv-csrt"} <= scored and {BUILT_IN[name] for name in scored} <= seen
 
 
 def test_every_latex_table_compiles_and_fits_the_page(site, tmp_path):

@@ -10,15 +10,16 @@ from matplotlib.figure import Figure
 
 from touchline.core.boxes import Box, around, centres, iou
 from touchline.datasets.clip import Clip, Target
+from touchline.study.report.naming import display_name
 from touchline.study.report.panels import legend_below, panels
 from touchline.study.report.results import Results
 from touchline.study.report.strips import draw_box, show_frame
-from touchline.study.report.style import PANEL, TRUTH, colour
+from touchline.study.report.style import PANEL, TRUTH, line
 from touchline.trackers.player_aware.body_part import Finding
 from touchline.trackers.player_aware.grid import FrameGrid
 from touchline.trackers.player_aware.tracker import PlayerAware, agreement
 
-PARTS = {"whole body": "#ff9f1c", "upper body": "#00d5ff"}
+PARTS = {"whole body": "#ffb000", "upper body": "#2060ff"}  # light and dark
 SIDE = 2.0  # of a panel, × the player's height
 APART = 6  # frames between panels
 
@@ -113,9 +114,15 @@ def timeline(steps: list[Step], threshold: float, without: np.ndarray, names: tu
     for index, (part, edge) in enumerate(PARTS.items()):
         led = [step for step in steps if step.leader == index]
         agreements = [agreement(step.findings) for step in led]
-        top.plot([step.row + 1 for step in led], agreements, "o", color=edge, label=f"{part} corrects")
-    bottom.plot(numbers, [step.overlap for step in steps], color=colour(names[0]), label=names[0])
-    bottom.plot(np.arange(len(without)) + 1, without, "--", color=colour(names[1]), label=names[1])
+        top.plot(
+            [step.row + 1 for step in led], agreements, "o^"[index], color=edge, label=f"{part} corrects"
+        )
+    bottom.plot(
+        numbers, [step.overlap for step in steps], label=display_name(names[0]), **line(names[0], len(steps))
+    )
+    bottom.plot(
+        np.arange(len(without)) + 1, without, label=display_name(names[1]), **line(names[1], len(without))
+    )
     for axes, label in ((top, "IoU of the two trackers"), (bottom, "IoU with the truth")):
         axes.set(ylabel=label, ylim=(-0.05, 1.05))
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), fontsize="small", frameon=False, borderaxespad=0)

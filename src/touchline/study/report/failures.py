@@ -14,7 +14,7 @@ from touchline.datasets.clip import Target
 from touchline.study.report.page import Page
 from touchline.study.report.panels import legend_below, panels
 from touchline.study.report.results import Results
-from touchline.study.report.style import colour
+from touchline.study.report.style import colour, line
 
 
 class Course(NamedTuple):
@@ -75,6 +75,7 @@ def show_failures(
         name,
         f"Each tracker's worst sequences under {protocol.upper()}, by {order}. A frame is lost if its IoU is below "
         f"{LOST_BELOW:g}. Of several starts or seeds, the run with the lowest mean IoU is given.",
+        best="none",
     )
     # Every tracker's worst comes before anybody's second worst.
     by_rank = (target for rank in zip(*worst.values(), strict=True) for target in rank)
@@ -82,7 +83,7 @@ def show_failures(
     page.figure(
         over_time({target: {t: course(results, t, target, protocol) for t in trackers} for target in drawn}),
         name,
-        "Overlap and confidence in the worst sequences. A triangle marks the first lost frame, and a gap frames "
+        "Overlap and confidence in the worst sequences. A ring marks the first lost frame, and a gap frames "
         "without a true box or before a restart. Published boxes have no confidence.",
     )
 
@@ -114,13 +115,19 @@ def over_time(courses: dict[str, dict[str, Course]]) -> Figure:
     for (above, below), (target, by_tracker) in zip(grid, courses.items(), strict=True):
         above.axhline(LOST_BELOW, color="0.5", linewidth=0.8)
         for tracker, each in by_tracker.items():
-            style = {"color": colour(tracker), "linewidth": 1.1}
+            style = line(tracker, len(each.frames)) | {"linewidth": 1.1}
             above.plot(each.frames, each.overlap, label=tracker, **style)
             below.plot(each.frames, each.confidence, **style)
             for first in np.flatnonzero(each.lost)[:1]:
                 for axes, values in ((above, each.overlap), (below, each.confidence)):
                     axes.plot(
-                        each.frames[first], values[first], "v", color=colour(tracker), mec="k", zorder=3
+                        each.frames[first],
+                        values[first],
+                        "o",
+                        mec=colour(tracker),
+                        mfc="none",
+                        ms=10,
+                        mew=1.5,
                     )
         above.set(title=target, ylabel="IoU", ylim=(-0.06, 1.06))
         below.set(xlabel="frame", ylabel="confidence", ylim=(-0.09, 1.09))

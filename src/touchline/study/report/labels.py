@@ -1,13 +1,17 @@
 """Names beside the dots of a scatter plot."""
 
+import textwrap
 from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from touchline.study.report.naming import display_name
+
 GAPS = np.array([5, 9, 14, 20, 28, 38, 50, 65])  # points from a dot's centre to its name
 ANGLES = np.radians([0, 180, 90, 270, 30, 150, 210, 330, 60, 120, 240, 300])  # the best first
 RADIUS = 4  # points that a dot covers
+NAME_LINE = 32  # characters
 LINE = {"arrowstyle": "-", "color": "0.35", "linewidth": 0.6, "shrinkA": 0, "shrinkB": 3}
 
 
@@ -28,7 +32,8 @@ def label_points(axes: Axes, points: Mapping[str, tuple[float, float]]) -> None:
     taken = [(dot, np.full(2, RADIUS)) for dot in dots]  # centres and half sizes
     crowding = (np.linalg.norm(dots[:, None] - dots, axis=2) < GAPS[-1]).sum(axis=1)
     for index in np.argsort(-crowding, kind="stable"):
-        name, dot = list(points)[index], dots[index]
+        key, dot = list(points)[index], dots[index]
+        name = textwrap.fill(display_name(key), NAME_LINE)
         probe = axes.text(0, 0, name, size="small")
         half = np.array(probe.get_window_extent().size) * scale / 2 + (2, 1)
         probe.remove()
@@ -48,7 +53,7 @@ def label_points(axes: Axes, points: Mapping[str, tuple[float, float]]) -> None:
         best = np.argmin(1000 * outside + 10 * covered + doubt + gaps)
         line = None if is_plain[best] else LINE | {"relpos": tuple(0.5 - np.sign(directions[best]) / 2)}
         options = {"textcoords": "offset points", "ha": "center", "va": "center", "size": "small"}
-        text = axes.annotate(name, points[name], tuple(centres[best] - dot), arrowprops=line, **options)  # type: ignore[arg-type]
+        text = axes.annotate(name, points[key], tuple(centres[best] - dot), arrowprops=line, **options)  # type: ignore[arg-type]
         text.set_bbox({"pad": 0, "alpha": 0})  # where the line starts
         taken.append((centres[best], half))
         taken += [(dot + directions[best] * step, np.ones(2)) for step in range(RADIUS, gaps[best], 3)]

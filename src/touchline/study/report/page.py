@@ -65,7 +65,7 @@ class Page:
         self._is_licensed: dict[str, bool] = {}
         for kind in ("tables", "figures", *(f"curves/{curve}" for curve in measures.CURVES)):
             (self.folder / kind).mkdir(parents=True, exist_ok=True)
-        apply_style()
+        apply_style(self.context["trackers"])
         use_names(self.context)
         if self.context["changes"]:
             _show(changes_notice(self.context["changes"]), in_header=True)

@@ -3,6 +3,7 @@
 import base64
 import io
 import math
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,12 @@ from matplotlib.image import AxesImage
 from PIL import Image
 
 from touchline.study.report.markup import render
+from touchline.study.report.naming import display_name
 from touchline.study.report.style import PANEL
+from touchline.study.report.ticks import separate_ticks
 
 CSS_PIXELS = 96  # an inch
+LEGEND_LINE = 48  # characters
 # Without dates and versions, so that the same figure gives the same bytes.
 VECTORS: dict[str, dict[str, None]] = {
     ".pdf": dict.fromkeys(("Creator", "Producer", "CreationDate")),
@@ -36,15 +40,24 @@ def panels(count: int, height: float, **subplots: Any) -> tuple[Figure, list[Any
 
 
 def legend_below(axes: Any, columns: int = 2, **options: Any) -> None:
-    """At the foot of the panel that holds these axes."""
-    compact = {"fontsize": "small", "handlelength": 1.4, "columnspacing": 0.9, "frameon": False}
-    entries = axes.get_legend_handles_labels()
-    axes.figure.legend(*entries, loc="outside lower center", ncols=columns, **compact | options)
+    """At the foot of the panel that holds these axes, in as many of `columns` as fit, with display names."""
+    compact = {"fontsize": "small", "handlelength": 2.8, "columnspacing": 0.9, "frameon": False}
+    handles, labels = axes.get_legend_handles_labels()
+    names = [textwrap.fill(display_name(label), LEGEND_LINE) for label in labels]
+    for fewer in range(columns, 0, -1):
+        legend = axes.figure.legend(
+            handles, names, loc="outside lower center", ncols=fewer, **compact | options
+        )
+        if fewer == 1 or legend.get_window_extent().width < 0.98 * axes.figure.bbox.width:
+            break
+        legend.remove()
 
 
 def save(figure: Figure, path: Path) -> None:
     """As the PNG at `path`, and beside it in each of VECTORS."""
     figure.savefig(path, metadata={"Software": None})
+    if separate_ticks(figure):  # Only a drawn figure shows it, and few need it.
+        figure.savefig(path, metadata={"Software": None})
     for layer in figure.findobj(Collection):
         if max(len(layer.get_paths()), len(np.asarray(layer.get_offsets()))) > DENSE:
             layer.set_rasterized(True)

@@ -8,31 +8,40 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from touchline.study.report.labels import label_points
+from touchline.study.report.naming import dataset_name, display_name
 from touchline.study.report.panels import legend_below, panels
 from touchline.study.report.results import Results
-from touchline.study.report.style import LABELS, colour
+from touchline.study.report.style import LABELS, TITLE_LINE, colour, line
 
 CURVES = (
     ("precision_curve", "distance", "precision", "centre error threshold (px)"),
     ("success_curve", "overlap", "auc", "IoU threshold"),
 )
-NAME_LENGTH = 18  # characters; two names of this length and their scores fit across a panel
+NAME_LENGTH = 16  # characters; two names of this length and their scores fit across a panel
 
 
 def curves(results: Results, protocols: Sequence[str] | None = None) -> Figure:
     """Precision and success plots, a row for each protocol, with the score in the legend."""
     protocols = protocols or [protocol for protocol in results.protocols if protocol != "reset"]
-    columns = 2 if max(map(len, results.trackers)) <= NAME_LENGTH else 1
+    columns = 2 if max(len(display_name(each)) for each in results.trackers) <= NAME_LENGTH else 1
+    where = f" on {dataset}" if (dataset := dataset_name(results.dataset_name)) else ""
     figure, grid = panels(2 * len(protocols), 3.1 + 0.2 * len(results.trackers) / columns)
     for row, protocol in enumerate(protocols):
         means = results.scores(protocol).mean("target")
         for axes, (curve, threshold, measure, label) in zip(grid[2 * row :], CURVES, strict=False):
             for tracker in means[measure].to_series().sort_values(ascending=False).index:
                 own = means.sel(tracker=tracker)
-                name = f"{tracker} [{float(own[measure]):.3f}]"
-                axes.plot(own[threshold].values, own[curve].values, label=name, color=colour(tracker))
-            title = f"{curve.partition('_')[0].capitalize()}, {protocol.upper()}"
-            axes.set(title=title, xlabel=label, ylabel="share of frames", ylim=(0, 1.02))
+                name = f"{display_name(tracker)} [{float(own[measure]):.3f}]"
+                axes.plot(
+                    own[threshold].values, own[curve].values, label=name, **line(tracker, own[curve].size)
+                )
+            title = f"{curve.partition('_')[0].capitalize()}{where}, {protocol.upper()}"
+            axes.set(
+                title=textwrap.fill(title, TITLE_LINE),
+                xlabel=label,
+                ylabel="share of frames",
+                ylim=(0, 1.02),
+            )
             axes.margins(x=0)
             legend_below(axes, columns)
     return figure
@@ -40,13 +49,13 @@ def curves(results: Results, protocols: Sequence[str] | None = None) -> Figure:
 
 def intervals(table: pd.DataFrame, reference: float | None = None) -> Figure:
     """A table of estimates as dots with their intervals: a panel for each column, a line for each tracker."""
-    names = [textwrap.fill(str(name), NAME_LENGTH + 4) for name in table.index]
+    names = [textwrap.fill(display_name(str(name)), NAME_LENGTH + 6) for name in table.index]
     lines = max(name.count("\n") + 1 for name in names)
     figure, grid = panels(len(table.columns), 0.8 + (0.12 + 0.12 * lines) * len(table))
     for axes, (name, estimates) in zip(grid, table.items(), strict=True):
-        for line, (tracker, (value, low, high)) in enumerate(estimates.items()):
-            axes.plot([low, high], [line, line], color=colour(str(tracker)), linewidth=2)
-            axes.plot(value, line, "o", color=colour(str(tracker)))
+        for row, (tracker, (value, low, high)) in enumerate(estimates.items()):
+            axes.plot([low, high], [row, row], color=colour(str(tracker)), linewidth=2)
+            axes.plot(value, row, "o", color=colour(str(tracker)))
         axes.locator_params(axis="x", nbins=3)
         if reference is not None:
             axes.axvline(reference, color="0.3", linewidth=1)

@@ -1,22 +1,26 @@
 """Frames with the trackers' boxes on them."""
 
+import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
 from touchline.core.boxes import as_box, centres, has_area
 from touchline.core.errors import InputError
+from touchline.study.report.naming import display_name
 from touchline.study.report.panels import legend_below, panels
 from touchline.study.report.results import Results
-from touchline.study.report.style import PANEL, TRUTH, colour
+from touchline.study.report.style import PANEL, TITLE_LINE, TRUTH, line
 
 MOMENTS = (0.25, 0.5, 0.75, 1)  # of a run
+CORNERS = np.array([[0, 1, 1, 0, 0], [0, 0, 1, 1, 0]])
 TILE = 160  # px
 REPORTED = "#ff2bd6"  # A tracker's own colour may be that of the grass.
 
@@ -30,12 +34,13 @@ def show_frame(axes: Axes, frame: np.ndarray, title: str = "") -> None:
 
 
 def draw_box(axes: Axes, box: ArrayLike, label: str, edge: str | None = None, dashed: bool = False) -> None:
-    """In the colour of the tracker called `label`, unless `edge` gives another."""
+    """In the look of the tracker called `label`, with its marker on a corner, unless `edge` gives a colour."""
     x, y, w, h = as_box(box)
-    style = "--" if dashed else "-"
-    axes.add_patch(
-        Rectangle((x, y), w, h, fill=False, ec=edge or colour(label), lw=1.6, ls=style, label=label)
-    )
+    look: dict[str, Any] = {"color": edge, "linestyle": "--" if dashed else "-"} if edge else line(label)
+    look |= {"markevery": [len(axes.lines) % 4], "linewidth": 1.6, "scalex": False, "scaley": False}
+    # In grey, any colour may equal the picture's.
+    rim = withStroke(linewidth=2.3, foreground="black" if edge else "white")
+    axes.plot(x + w * CORNERS[0], y + h * CORNERS[1], label=label, path_effects=[rim], **look)
 
 
 def strip(
@@ -76,10 +81,10 @@ def close_ups(results: Results, trackers: Sequence[str] | None = None) -> tuple[
             _tile(frame, target.truth[row], run.boxes[row - run.row])
             for frame, row in zip(frames, rows, strict=True)
         ]
-        show_frame(axes, np.hstack(tiles), tracker)
+        show_frame(axes, np.hstack(tiles), textwrap.fill(display_name(tracker), TITLE_LINE))
     return figure, (
         f"Each tracker on {name}, where their scores differ most, in frames {', '.join(map(str, rows + 1))} of the "
-        "run. Its box is pink and the true one white; a view widens to hold both."
+        "run. Its box is thick and pink, the true one thin and white; a view widens to hold both."
     )
 
 
@@ -92,8 +97,10 @@ def _tile(frame: np.ndarray, truth: np.ndarray, box: np.ndarray) -> np.ndarray:
     tile = cv2.warpAffine(
         frame, np.column_stack([zoom * np.eye(2), shift]), (TILE, TILE), borderValue=(128,) * 3
     )
-    for each, edge, thickness in zip(boxes, (TRUTH, REPORTED), (1, 2), strict=False):
+    for each, edge, thickness in reversed(list(zip(boxes, (TRUTH, REPORTED), (1, 2), strict=False))):
         corners = np.clip(np.array([each[:2], each[:2] + each[2:]]) * zoom + shift, -TILE, 2 * TILE)
         start, end = corners.round().astype(int).tolist()
+        if edge == REPORTED:  # In grey, pink is as light as grass.
+            cv2.rectangle(tile, start, end, (0, 0, 0), thickness + 2)
         cv2.rectangle(tile, start, end, [255 * part for part in to_rgb(edge)[::-1]], thickness)
     return cv2.copyMakeBorder(tile, 0, 0, 2, 2, cv2.BORDER_CONSTANT, value=(255,) * 3)

@@ -1,27 +1,38 @@
-"""One look for every plot, and one colour for each tracker."""
+"""One look for every plot, and a colour, a dash and a marker for each tracker."""
 
 import zlib
+from collections.abc import Iterable
+from itertools import count, cycle
+from typing import Any
 
 import seaborn as sns
+from matplotlib.axes import Axes
 
 PANEL = 4.2  # inches; its text is still readable on a phone
+TITLE_LINE = 40  # characters across a panel
 TRUTH = "#ffffff"
-COLOURS = {
-    "general": "#d62728",
-    "soccer": "#1a9641",
-    "kcf": "#1f77b4",
-    "sa": "#ff9f1c",
-    "sa-kcf": "#9b3fc0",
-    "blur-kcf": "#17becf",
-    "fpga-kcf": "#0b3c8c",
-    "player-aware": "#e754b5",
-    "nanotrack": "#00796b",
-    "opencv-kcf": "#9ecae1",
-    "opencv-csrt": "#8c564b",
-    "opencv-mosse": "#b5b5b5",
-    "opencv-medianflow": "#bcbd22",
-    "opencv-nanotrack": "#222222",
-    "opencv-vittrack": "#6b7b8c",
+DASHES = ("-", (0, (4, 1.5)), (0, (5, 1.2, 1, 1.2)), (0, (1, 1.2)))
+MARKERS = 5  # on a curve
+HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\", "||||", "oo", "----", "++")
+# Colour, dash, marker, and whether that is filled. The colours stay apart under each dichromacy, and those that
+# share a dash also in grey.
+LOOKS = {
+    "general": ("#b53f0c", 0, "o", True),
+    "kcf": ("#2487ec", 1, "s", True),
+    "soccer": ("#77c27d", 2, "D", True),
+    "opencv-nanotrack": ("#382140", 1, "X", True),
+    "sa": ("#e99043", 3, "^", True),
+    "sa-kcf": ("#752fa4", 2, "v", True),
+    "blur-kcf": ("#04cbfb", 0, "P", True),
+    "player-aware": ("#c368ba", 0, "*", True),
+    "fpga-kcf": ("#230c61", 2, "o", False),
+    "opencv-csrt": ("#88704a", 3, "s", False),
+    "opencv-kcf": ("#b9bab7", 1, "D", False),
+    "opencv-vittrack": ("#05607c", 1, "^", False),
+    "opencv-medianflow": ("#dbb901", 3, "v", False),
+    "opencv-mosse": ("#757f7f", 2, "P", False),
+    "general-net": ("#6b1f02", 0, ">", True),
+    "got10k": ("#3a493d", 3, "<", False),
 }
 LABELS = {
     "auc": "AUC",
@@ -33,17 +44,53 @@ LABELS = {
     "eao": "EAO",
     "tagged_iou": "mean IoU in tagged frames",
 }
-OTHER_HUES = 24
+_numbers: dict[str, int] = {}  # of the open page's looks, by tracker
+
+
+def _number(tracker: str) -> int:
+    """Its own look, or one from its name, so that it is the same on every page unless another there has it."""
+    if tracker not in _numbers:
+        size = len(LOOKS)
+        first = list(LOOKS).index(tracker) if tracker in LOOKS else zlib.crc32(tracker.encode())
+        numbers = (step // size * size + (first + step) % size for step in count())
+        _numbers[tracker] = next(number for number in numbers if number not in _numbers.values())
+    return _numbers[tracker]
 
 
 def colour(tracker: str) -> str:
-    """Any other name gets a colour from the name alone, so that it is the same on every page."""
-    code = zlib.crc32(tracker.encode())
-    hues = sns.husl_palette(OTHER_HUES, s=0.75, l=(0.45, 0.6, 0.72)[code // OTHER_HUES % 3])
-    return COLOURS.get(tracker) or hues.as_hex()[code % OTHER_HUES]
+    return str(point(tracker)["color"])
 
 
-def apply_style() -> None:
+def point(tracker: str) -> dict[str, Any]:
+    """Options of `plot` for the tracker's marker."""
+    ink, _, marker, is_filled = list(LOOKS.values())[_number(tracker) % len(LOOKS)]
+    size = {"*": 7.5, "D": 4.2, "s": 4.6}.get(marker, 5.5)
+    face = {"markerfacecolor": ink if is_filled else "white", "markeredgewidth": 0.3 if is_filled else 1}
+    return {"color": ink, "marker": marker, "markersize": size, "linestyle": "none"} | face
+
+
+def line(tracker: str, points: int = 0) -> dict[str, Any]:
+    """Options of `plot` for the tracker's curve through so many points. Once looks run out, their dashes shift."""
+    turn, number = divmod(_number(tracker), len(LOOKS))
+    dash = DASHES[(list(LOOKS.values())[number][1] + turn) % len(DASHES)]
+    # Each starts its markers elsewhere, so that those of curves that coincide do not hide each other.
+    step = max(points // MARKERS, 1)
+    return point(tracker) | {"linestyle": dash, "markevery": (int(step * (number * 0.382 % 1)), step)}
+
+
+def hatch_bars(axes: Axes) -> None:
+    """A pattern for each series of bars. Call it before the legend is made."""
+    for bars, pattern in zip(axes.containers, cycle(HATCHES)):
+        for bar in bars:
+            bar.set(hatch=pattern, edgecolor="0.15", linewidth=0.5)
+
+
+def apply_style(trackers: Iterable[str] = ()) -> None:
+    """No two of these trackers will look alike."""
+    _numbers.clear()
+    for tracker in sorted(trackers, key=lambda tracker: (tracker not in LOOKS, tracker)):
+        _number(tracker)
+    inks = [LOOKS[tracker][0] for tracker in ("kcf", "general", "soccer", "opencv-nanotrack", "sa", "sa-kcf")]
     settings = {
         "figure.constrained_layout.use": True,
         "figure.figsize": (PANEL, 3.6),
@@ -52,7 +99,8 @@ def apply_style() -> None:
         "pdf.fonttype": 42,  # TrueType; publishers refuse Type 3
         "svg.fonttype": "path",
         "svg.hashsalt": "touchline",  # Ids are otherwise random.
+        "hatch.linewidth": 0.5,
         "grid.color": "#e6e6e6",
         "text.parse_math": False,  # a name with $ in it stays text
     }
-    sns.set_theme(context="paper", style="whitegrid", font_scale=1.15, rc=settings)
+    sns.set_theme(context="paper", style="whitegrid", palette=inks, font_scale=1.15, rc=settings)
