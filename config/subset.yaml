@@ -59,8 +59,12 @@ trackers:
   published-staple:
     name: Staple (published)
     results: '{data}/otb/published/Staple'
-  published-ccot: {results: '{data}/otb/published/CCOT'}
-  published-siamrpn: {results: '{data}/otb/published/SiamRPN++'}
+  published-ccot:
+    name: C-COT (published)
+    results: '{data}/otb/published/CCOT'
+  published-siamrpn:
+    name: SiamRPN++ (published)
+    results: '{data}/otb/published/SiamRPN++'
 
 fouls:
   games:

@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 from touchline.study.report.ranking import FIGURE
+from touchline.study.report.tables import ESTIMATE
 
 # In ems of 8 pt type. The article class has a line of 40.6, or 27.0 in two columns, and 57 lines a page.
 WIDE, NARROW, GAP, LONGEST_WORD = 40.0, 26.0, 1.0, 9.0
 PAGE_LINES = 48
 BOLD = 1.16  # times as wide
+SMALL = 0.88  # how wide the 6 pt type of an interval is
 TYPE = r"\fontsize{8}{9.5}\selectfont\setlength{\tabcolsep}{" + f"{GAP / 2}em}}"
 SIGNS = {sign: "\\" + sign for sign in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -60,24 +62,24 @@ def write_latex(text: pd.DataFrame, path: Path, labels: int = 1, bold: np.ndarra
 
 def _parts(cells: np.ndarray, bold: np.ndarray, labels: int, line: float) -> Iterator[str]:
     """What is too wide or too long continues in further tabulars, which repeat the first `labels` columns."""
-    words = np.vectorize(lambda cell: max(map(_width, WORD.findall(cell)), default=1), otypes=[float])(cells)
-    extra = bold * words * (BOLD - 1)
-    full = np.vectorize(_width, otypes=[float])(cells) + extra
+    words, full = np.vectorize(_extent, otypes=[float, float])(cells, bold)
     most, body = full.max(axis=0, initial=1), full[1:].max(axis=0, initial=0)
-    least = np.max([(words + extra).max(axis=0), (body / 4).clip(0, LONGEST_WORD), 2 * most / PAGE_LINES], 0)
+    least = np.max([words.max(axis=0), (body / 4).clip(0, LONGEST_WORD), 2 * most / PAGE_LINES], 0)
     least = least.clip(0, line - GAP)
     is_figures = np.array([all(FIGURE.match(cell) for cell in column[1:] if cell) for column in cells.T])
     is_figures[:labels] = False
     for columns in _column_groups(least + GAP, labels, line):
         widths = least[columns]
-        for wanted in (body[columns], most[columns]):  # Headings wrap before the rows do.
+        # Headings wrap first, then intervals go under their figures, and only then does other text wrap.
+        for wanted in (np.where(is_figures, 0, body)[columns], body[columns], most[columns]):
             spare, lacking = line - (widths + GAP).sum(), (wanted - widths).clip(0)
             widths = widths + lacking * min(1, spare / max(lacking.sum(), 1e-9))
-        wraps = widths < most[columns] - 1e-6
-        lines = np.ceil(1.3 * full[:, columns] / widths - 0.3 - 1e-6).max(axis=1).clip(1)
+        wraps, stacks = widths < most[columns] - 1e-6, widths < body[columns] - 1e-6
+        lines = np.ceil(1.3 * full[:, columns] / widths - 0.3 - 1e-6).max(axis=1)
+        lines = lines.clip(2 if (stacks & is_figures[columns]).any() else 1)
         for rows in _row_groups(lines):
             part = np.ix_(rows, columns)
-            yield _tabular(cells[part], bold[part], widths * wraps, is_figures[columns])
+            yield _tabular(cells[part], bold[part], widths * wraps, is_figures[columns], stacks)
 
 
 def _column_groups(widths: np.ndarray, labels: int, line: float) -> Iterator[list[int]]:
@@ -102,17 +104,24 @@ def _row_groups(lines: np.ndarray) -> Iterator[list[int]]:
     yield group
 
 
-def _tabular(cells: np.ndarray, bold: np.ndarray, widths: np.ndarray, is_figures: np.ndarray) -> str:
-    """A column of width 0 is as wide as its text."""
+def _tabular(
+    cells: np.ndarray, bold: np.ndarray, widths: np.ndarray, is_figures: np.ndarray, stacks: np.ndarray
+) -> str:
+    """A column of width 0 is as wide as its text. One that `stacks` has its intervals on a line of their own."""
 
     def cell(row: int, column: int) -> str:
         text, wraps = cells[row, column], bool(widths[column])
+        text, interval = _split(text)
         figure, space, rest = text.partition(" ")
         if bold[row, column]:
             sign = r"\boldmath" * figure.startswith("-")
             text = rf"\textbf{{{sign}{_escaped(figure, wraps)}}}{space}{_escaped(rest, wraps)}"
         else:
             text = _escaped(text, wraps)
+        if interval:
+            text += (
+                r"\\" if stacks[column] else " "
+            ) + rf"\mbox{{\fontsize{{6}}{{7}}\selectfont{_escaped(interval, False)}}}"
         return (r"\raggedleft " if is_figures[column] else r"\raggedright ") * wraps + text
 
     columns = "".join(
@@ -125,6 +134,21 @@ def _tabular(cells: np.ndarray, bold: np.ndarray, widths: np.ndarray, is_figures
     )
     rules = [r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
     return "\n".join([rf"\noindent\begin{{tabular}}{{@{{}}{columns}@{{}}}}", *rules, "\\end{tabular}\n"])
+
+
+def _split(cell: str) -> tuple[str, str]:
+    """Into the text and its interval, if it has one."""
+    parts = ESTIMATE.fullmatch(cell)
+    return (parts[1], parts[2]) if parts else (cell, "")
+
+
+def _extent(cell: str, is_bold: bool) -> tuple[float, float]:
+    """The width of its widest part that cannot be broken, and of all of it."""
+    text, interval = _split(cell)
+    word = max(map(_width, WORD.findall(text)), default=1)
+    extra = word * (BOLD - 1) * is_bold
+    small = SMALL * sum(0.5 if each.isdigit() else 0.84 if each in "+-%" else 0.29 for each in interval)
+    return max(word + extra, small), _width(text) + extra + (small and small + _width(" "))
 
 
 def _width(text: str) -> float:
