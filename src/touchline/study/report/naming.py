@@ -15,11 +15,12 @@ BUILT_IN = {
     "blur-kcf": "Blur-KCF",
     "fpga-kcf": "FPGA-KCF",
     "player-aware": "Player-aware",
+    "nanotrack": "NanoTrack",
     "opencv-kcf": "OpenCV KCF",
     "opencv-csrt": "CSRT",
     "opencv-mosse": "MOSSE",
     "opencv-medianflow": "MedianFlow",
-    "opencv-nanotrack": "NanoTrack",
+    "opencv-nanotrack": "OpenCV NanoTrack",
     "opencv-vittrack": "VitTrack",
 }
 OF_THE_DATA = ("target", "clip", "sequence", "video")  # columns whose names may equal a tracker's by chance

@@ -32,7 +32,7 @@ LOOKS = {
     "opencv-medianflow": ("#dbb901", 3, "v", False),
     "opencv-mosse": ("#757f7f", 2, "P", False),
     "general-net": ("#6b1f02", 0, ">", True),
-    "got10k": ("#3a493d", 3, "<", False),
+    "nanotrack": ("#3a493d", 3, "<", False),
 }
 LABELS = {
     "auc": "AUC",
