@@ -120,3 +120,41 @@ def test_other_tools_files_are_read_as_they_mean(plan, text, starts, note):
 def test_a_file_that_is_likely_something_else_is_refused(read, text, message):
     with pytest.raises(InputError, match=rf"boxes\.csv.*{message}"):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x|y|w|h\n100|60|30|40",
+        " ,X,Y,BX,BY,Width,Height\n1,115,80,100,60,30,40",
+        "x,y,w,h,x1,y1,x2,y2\n115,80,30,40,100,60,130,100",
+        "x,y,w,h,xmin,ymin,xmax,ymax\n100,60,30,40,100,60,129,99",
+        "id,frame,track_id,x,y,w,h\n8,1,1,100,60,30,40\n9,2,1,101,60,30,40",
+        "frame,id,x,y,w,h,outside\n1,1,100,60,30,40,False\n1,2,9,9,30,40,TRUE",
+        "x,y,w,h,image_width,image_height\n100,60,30,40,320,180",
+    ],
+)
+def test_exports_with_more_columns_give_the_one_box(read, text):
+    assert read(text) == [Start(1, 0, (100, 60, 30, 40))]
+
+
+def test_shirt_numbers_do_not_replace_ids(read):
+    assert [each.id for each in read("frame,id,player_id,x,y,w,h\n1,1,7,9,9,9,9\n1,2,7,50,9,9,9")] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y,left,top,w,h\n52.5,30.1,100,60,30,40", "x,y and left,top,w,h give different boxes"),
+        ("x,y,w,h,image_width,image_height\n50,30,15,20,160,90", "160x90, but the frames are 320x180"),
+        ("x,y,width,height,original_width,original_height\n31.2,33.3,9.4,22.2,320,180", "percentages"),
+        ("[[1,60,30,40],[6,30,30,40],[20,30,30,40]]", "one box a line"),
+        ("(100, 60), (130, 100)", "one box a line"),
+        ("2,60,130,100,3,2\n3,30,63,70,4,2", "may begin with corners"),
+        ("xa ya xb yb\n100,60,130,100", "lacks x, y, w, h"),
+        ("id,x,y,w,h\n#7,100,60,30,40", "1 behind a #"),
+    ],
+)
+def test_exports_that_would_be_misread_are_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)

@@ -15,6 +15,7 @@ from touchline.footage.frames import Frames
 SAME_TARGET = 0.5  # IoU between one target's boxes in neighbouring frames
 SOON = 10  # frames; a detector may be run on only one in so many
 SHRINKS = 0.25  # the area of typical corners' box, against that of the same numbers as x, y, w, h
+PICTURE = ("image", "img", "frame", "video", "original")  # before width and height
 DESCRIPTIVE = (
     "",
     "index",
@@ -51,6 +52,7 @@ def check_one_frame(given: BoxTable, boxes: np.ndarray, source: Frames | None, n
     table, repeats = given.table, np.tril(iou(boxes[:, None], boxes), -1).max(axis=1) > SAME_TARGET
     layout = columns.box_columns(table.names)
     known = {*columns.KNOWN, *DESCRIPTIVE, *table.text, *(layout.names if layout else ())}
+    known |= {prefix + side for prefix in PICTURE for side in ("width", "height")}
     counts = [name for name in table.names if name not in known and (table.column(name) % 1 == 0).all()]
     if repeats.mean() >= 0.5 and (counts or (source and len(given.boxes) == source.count)):
         advice = (
@@ -64,6 +66,23 @@ def check_one_frame(given: BoxTable, boxes: np.ndarray, source: Frames | None, n
         notes.append(f"{table.path}: not used, columns that are not named frame or id: {', '.join(counts)}")
     if repeats.mean() >= 0.5:
         notes.append(f"{table.path}: most rows overlap an earlier one, yet each begins a track of its own")
+
+
+def check_picture(given: BoxTable, rows: np.ndarray, size: tuple[int, int]) -> None:
+    """For a file that says how large a picture these rows were drawn on."""
+    table, boxes = given.table, given.boxes[rows]
+    if "originalwidth" in table.names and (boxes[:, :2] + boxes[:, 2:] <= 100.01).all() and max(size) > 100:
+        raise InputError(
+            f"{table.path}: its boxes look like percentages, as Label Studio writes; give pixels"
+        )
+    for prefix in PICTURE:
+        if set(names := [f"{prefix}width", f"{prefix}height"]) <= set(table.names):
+            stated = np.column_stack([table.column(name)[rows] for name in names])
+            if len(others := stated[(stated > 0).all(axis=1) & (stated != size).any(axis=1)]):
+                raise InputError(
+                    f"{table.path}: was drawn on a picture of {others[0, 0]:g}x{others[0, 1]:g}, but the frames are "
+                    f"{size[0]}x{size[1]}; scale the boxes, and correct or remove those two columns"
+                )
 
 
 def check_corners(path: Path, boxes: np.ndarray, size: tuple[int, int], notes: list[str]) -> None:

@@ -70,6 +70,8 @@ def read_starts(path: Path, first: int, stop: int | None = None, source: Frames 
         raise InputError(f"{path}: more than the limit of {MAX_BOXES} targets")
     begun = _beginnings(path, ids, frames, np.flatnonzero(in_range))
     boxes = given.boxes[rows[begun]]
+    if source:
+        lookalikes.check_picture(given, rows[begun], source.size)
     if numbers is None and given.ids is None:
         lookalikes.check_one_frame(given, boxes, source, notes)
     if source and not given.has_header and given.polygons is None:

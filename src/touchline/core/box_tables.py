@@ -9,14 +9,15 @@ import numpy as np
 
 from touchline.core import columns
 from touchline.core.boxes import bounding_boxes, from_centres
-from touchline.core.columns import HOW_TO_NAME, box_columns, first_of
+from touchline.core.columns import HOW_TO_NAME, IGNORE_FLAGS, USE_FLAGS, box_columns, first_of
 from touchline.core.errors import InputError
 from touchline.core.tables import BOX, SpecialRow, Table, read_table
 
 POLYGON, MOT_ROW = 8, 6  # numbers in a row; MOT's may have more
 SKEW = 0.1  # of a polygon's longer side: how far it may be from a parallelogram and still count as one
-USE_FLAGS, IGNORE_FLAGS = ("conf", "flag", "mark", "notignored"), ("ignore", "ignored", "outside")
 WHOLE_PICTURE = 1.5  # the most that a fraction of the picture reaches, for a box that sticks out
+SAME = 1.01  # px; tools differ by one in whether a far corner is inside
+SPECK = 5  # px
 FRACTIONS = "look like fractions of the picture, under a pixel in size; give the left, top and size in pixels"
 TO_BOXES: dict[str, Callable[[np.ndarray], np.ndarray]] = {"centre": from_centres, "points": bounding_boxes}
 
@@ -73,13 +74,42 @@ def read_box_table(path: Path, eight: Eight = "polygons", special: SpecialRow | 
             )
     layout = box_columns(table.names)
     assert layout is not None
-    values = table.rows[:, [table.names.index(name) for name in layout.names]]
-    boxes = values if layout.kind == "size" else TO_BOXES[layout.kind](values)
+    values, boxes = _boxes(table, layout)
+    if layout.names[0] == "x" and (other := columns.explicit_columns(table.names)):
+        boxes = _reconciled(table, boxes, other)
     if are_fractions(boxes):
         raise InputError(f"{path}: its boxes {FRACTIONS}")
     polygons = values.reshape(len(values), -1, 2) if values.shape[1] == POLYGON else None
-    frames, ids = (_numbers(table, names) for names in (columns.FRAME, columns.ID + columns.MAYBE_ID))
-    return BoxTable(table, has_header, boxes, polygons, frames, ids)
+    frames = _numbers(table, columns.FRAME)
+    return BoxTable(table, has_header, boxes, polygons, frames, _ids(table, frames))
+
+
+def _boxes(table: Table, layout: columns.BoxColumns) -> tuple[np.ndarray, np.ndarray]:
+    """The columns as they are, and as x, y, w, h."""
+    values = table.rows[:, [table.names.index(name) for name in layout.names]]
+    return values, values if layout.kind == "size" else TO_BOXES[layout.kind](values)
+
+
+def _reconciled(table: Table, bare: np.ndarray, layout: columns.BoxColumns) -> np.ndarray:
+    """A bare x and y may be the centre, or a place on the pitch. Columns that name a corner tell."""
+    _, boxes = _boxes(table, layout)
+    if not (np.abs(bare - boxes) > SAME).any() or not (boxes[:, :2] > WHOLE_PICTURE).any():
+        return bare
+    if not (np.abs(from_centres(bare) - boxes) > SAME).any():
+        return boxes
+    raise InputError(
+        f"{table.path}: its columns x,y and {','.join(layout.names)} give different boxes; rename those that "
+        "are not the box's"
+    )
+
+
+def _ids(table: Table, frames: np.ndarray | None) -> np.ndarray | None:
+    """A database's export numbers its rows in `id`, and has the target's in another column."""
+    ids, others = (_numbers(table, (columns.ID + columns.MAYBE_ID)[first:]) for first in (0, 1))
+    if ids is None or others is None or frames is None or len(np.unique(ids)) < len(ids):
+        return ids
+    recur = len(np.unique(others)) < len(others) == np.unique([frames, others], axis=1).shape[1]
+    return others if recur and others.min() >= 0 else ids
 
 
 def are_fractions(boxes: np.ndarray) -> bool:
@@ -121,6 +151,11 @@ def _by_position(table: Table, eight: Eight) -> columns.Names:
         raise InputError(
             f"{path}: rows are not frame,id,x,y,w,h with whole frames and ids and sizes in pixels, and may be "
             f"detections with a score; add a header: {HOW_TO_NAME}"
+        )
+    if (rows[:, 0] > 1).all() and (rows[:, 2:4] > rows[:, :2]).all() and (sizes[:, 1] < SPECK).all():
+        raise InputError(
+            f"{path}: as frame,id,x,y,w,h its boxes are under {SPECK} px high, and its rows may begin with "
+            f"corners; add a header: {HOW_TO_NAME}"
         )
     return columns.MOT[:width]
 

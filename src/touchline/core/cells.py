@@ -5,6 +5,8 @@ import math
 import re
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "null", "none"})
+TRUTH_VALUES = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+NESTED = re.compile(r"\d\s*[])]\s*,?\s*[\[(]\s*-?\d")  # one bracket of numbers after another
 BRACKETS = "'[]() "  # around numbers that Python printed
 COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?]|#{3,}[,;\t])")  # unless it is a spreadsheet's error: #REF!
 NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,]*(e[-+]?\d+)?$|nan$", re.IGNORECASE)
@@ -40,6 +42,8 @@ def separator_of(line: str) -> str:
         return ";"
     if "\t" in line.strip() and not re.search(r",\s|\s,", line):
         return "\t"
+    if line.count("|") > max(line.count(","), 2):
+        return "|"
     return "," if "," in line else " "
 
 

@@ -13,10 +13,12 @@ ID = ("id", "trackid", "trackerid", "targetid", "objectid")
 MAYBE_ID = ("objid", "trackletid", "instanceid", "personid", "playerid", "track")  # if they hold numbers
 IMAGE = ("filename", "file", "image", "img", "imagename", "imagefile", "imagepath", "imageid", "path")
 VIDEO = ("video", "videoname", "videoid", "sequence", "seq", "clip")
+USE_FLAGS, IGNORE_FLAGS = ("conf", "flag", "mark", "notignored"), ("ignore", "ignored", "outside")
 MOT = ("frame", "id", "x", "y", "w", "h", "conf")
 
 PREFIXES = ("boundingbox", "bbox", "box", "bb", "rect", "")  # a bare width may be the picture's
 NEAR = ("left top", "xleft ytop", "xmin ymin", "minx miny", "xtl ytl", "topleftx toplefty", "x0 y0", "x1 y1")
+IMAGEJ = "bx by width height"  # whose x and y are the centroid
 FAR = ("right bottom", "xright ybottom", "xmax ymax", "maxx maxy", "xbr ybr", "bottomrightx bottomrighty")
 CENTRE = ("cx cy", "xc yc", "xcenter ycenter", "xcentre ycentre", "centerx centery", "centrex centrey")
 SIZE = ("w h", "width height")
@@ -35,6 +37,7 @@ class BoxColumns(NamedTuple):
 
 def _layouts() -> Iterator[tuple[Kind, str]]:
     yield "size", "x y w h"
+    yield "size", IMAGEJ
     for first in (0, 1):
         yield "points", " ".join(f"x{corner} y{corner}" for corner in range(first, first + 4))
     for near in (*NEAR, "x y"):
@@ -60,6 +63,15 @@ def box_columns(names: Names) -> BoxColumns | None:
         if layout := next((each for each in LAYOUTS if bare.issuperset(each.names)), None):
             return BoxColumns(layout.kind, tuple(prefix + name for name in layout.names))
     return None
+
+
+def explicit_columns(names: Names) -> BoxColumns | None:
+    """A box whose columns say which corner they hold, beside one of a bare x and y."""
+    if not {"x", "y"} <= set(names) or not (
+        other := box_columns(tuple(n for n in names if n not in ("x", "y")))
+    ):
+        return None
+    return other if other.kind != "centre" and len(other.names) == 4 else None
 
 
 def missing_names(names: Names) -> list[str]:

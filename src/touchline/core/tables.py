@@ -15,6 +15,8 @@ import numpy as np
 from touchline.core import columns
 from touchline.core.cells import (
     COMMENT,
+    NESTED,
+    TRUTH_VALUES,
     AmbiguousNumber,
     DecimalMarks,
     is_text,
@@ -150,7 +152,7 @@ def _is_header(line: str, width: int, separator: str) -> bool:
         return (fits and known > 1) or (has_separators and is_words and (fits or known > 1))
     if has_separators:
         return len(names) >= BOX or (len(names) > 1 and known > 0)
-    return fits and (known > 0 or separator == " ")
+    return fits and (known > 0 or separator == " " or max(map(len, names)) <= 2)
 
 
 def _not_understood(path: Path, number: int, line: str) -> InputError:
@@ -171,6 +173,7 @@ class _Body:
             raise InputError(f"{path}: the header has {twice} twice; rename or remove one")
         self.box = {names.index(name) for name in box}
         self.free = {place for place, name in enumerate(names) if name not in needed}
+        self.flags = {place for place, name in enumerate(names) if name in columns.IGNORE_FLAGS}
         sources = filter(None, (first_of(columns.IMAGE, names), first_of(columns.VIDEO, names)))
         self.text: dict[str, list[str]] = {name: [] for name in sources}
         self.width, self.commented, self.marks = len(names), 0, DecimalMarks()
@@ -196,7 +199,8 @@ class _Body:
                 "save the file without thousands separators"
             )
         if not values and not blank_rows:
-            raise InputError(f"{self.path}: holds no rows of numbers")
+            behind = f", but {self.commented} behind a #, which begins a comment" * bool(self.commented)
+            raise InputError(f"{self.path}: holds no rows of numbers{behind}")
         rows = np.frombuffer(values).reshape(-1, self.width or blank_rows[0])
         if blank_rows:
             rows = np.vstack([np.full((len(blank_rows), rows.shape[1]), np.nan), rows])
@@ -232,6 +236,10 @@ class _Body:
         if COMMENT.match(line) and not (0 in self.free and self._has_box(cells, separator)):
             self.commented += len(cells) >= BOX and not is_text(cells)
             return []
+        if not self.names and NESTED.search(line):
+            raise InputError(
+                "has several brackets of numbers; give one box a line, under a header such as x,y,w,h"
+            )
         if separator == ";" or (separator == "\t" and "," in line):
             for place in self.box or range(6):  # without a header, a box is among the first six
                 self.marks.see(cells[place] if place < len(cells) else "")
@@ -268,6 +276,8 @@ class _Body:
         try:
             return to_number(cell, separator)
         except ValueError as error:
+            if place in self.flags:
+                return TRUTH_VALUES.get(cell.lower(), math.nan)
             if place in self.free:
                 return math.nan
             if isinstance(error, AmbiguousNumber):

@@ -10,7 +10,7 @@ import numpy as np
 from touchline.core.box_tables import BoxTable, read_box_table
 from touchline.core.boxes import has_area
 from touchline.core.columns import first_of
-from touchline.core.errors import InputError
+from touchline.core.errors import InputError, note
 from touchline.core.files import read_ini, read_text
 from touchline.datasets.clip import Clip, DamagedClip
 from touchline.datasets.players import Labels, crossing_sample, player_runs
@@ -80,6 +80,9 @@ def read_everyone(source: Path, last_frame: int | None = None) -> Truth:
     is_in_sequence = path.absolute().parent.name == "gt"
     folder = source if source.is_dir() else path.absolute().parents[int(is_in_sequence)]
     name = Path(abspath(folder)).name if is_in_sequence else path.stem  # noqa: PTH100 (a link keeps its name)
+    is_number = np.isfinite(table.boxes)
+    if broken := (is_number.any(axis=1) & ~is_number.all(axis=1)).sum():
+        note(f"{path}: not used, rows that lack part of their box: {broken}")
     kept = np.isfinite(rows).all(axis=1) & (rows[:, 0] <= (last_frame or np.inf)) & ~repeated(path, rows)
     rows, roles = rows[kept], _roles(table, name)[kept]
     length = read_ini(folder / "seqinfo.ini").get("seqlength", "")
