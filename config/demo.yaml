@@ -17,6 +17,10 @@ datasets:
     make:
       function: touchline.synthetic.tracking:render_vot
       settings: {names: *vot, frames: 80, seed: 0}
+  beyond:
+    same_as: vot
+    description: >-
+      One rendered sequence, in place of those from other benchmarks.
   soccer:
     layout: mot
     description: Two rendered clips in SoccerNet-Tracking's layout.

@@ -1,5 +1,7 @@
 # The papers' scale. Data is fetched; to use a folder that you have, give that dataset a `path`.
 
+downloads: config/downloads/subset.yaml  # for `beyond`
+
 datasets:
   otb:
     layout: otb
@@ -17,6 +19,31 @@ datasets:
         Shaking, Singer1, Singer2, Skater, Skater2, Skating1, Skating2, Skiing, 
         Soccer, Subway, Surfer, Suv, Sylvester, Tiger1, Tiger2, Toy, Trans, 
         Trellis, Twinnings, Vase, Walking, Walking2, Woman]
+  beyond:
+    layout: plain
+    path: '{data}/beyond'
+    description: >-
+      19 sequences of UAV123 at 10 frames/s (Mueller et al.), DTB70 (Li and
+      Yeung), UAVDT (Du et al.) and VOT (Kristan et al.).
+    clips:
+    - VOT-ball
+    - VOT-bicycle
+    - UAV123-person12
+    - UAV123-truck4
+    - UAV123-building4
+    - UAV123-boat1
+    - UAV123-wakeboard10
+    - UAV123-wakeboard7
+    - UAV123-bike1
+    - UAV123-group2
+    - UAV123-person11
+    - UAV123-person9
+    - DTB70-BMX3
+    - DTB70-Gull1
+    - DTB70-Animal3
+    - UAVDT-S1606
+    - UAVDT-S0601
+    - UAVDT-S1001
   soccer:
     layout: mot
     description: The 49 test clips of SoccerNet-Tracking (Cioppa et al.).

@@ -31,6 +31,31 @@ datasets:
     path: '{data}/vot'
     description: The sequence bag of VOT (Kristan et al.).
     clips: [bag]
+  beyond:
+    layout: plain
+    path: '{data}/beyond'
+    description: >-
+      19 sequences of UAV123 at 10 frames/s (Mueller et al.), DTB70 (Li and
+      Yeung), UAVDT (Du et al.) and VOT (Kristan et al.).
+    clips:
+    - VOT-ball
+    - VOT-bicycle
+    - UAV123-person12
+    - UAV123-truck4
+    - UAV123-building4
+    - UAV123-boat1
+    - UAV123-wakeboard10
+    - UAV123-wakeboard7
+    - UAV123-bike1
+    - UAV123-group2
+    - UAV123-person11
+    - UAV123-person9
+    - DTB70-BMX3
+    - DTB70-Gull1
+    - DTB70-Animal3
+    - UAVDT-S1606
+    - UAVDT-S0601
+    - UAVDT-S1001
   soccer:
     layout: mot
     path: '{data}/soccernet-tracking'

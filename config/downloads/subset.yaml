@@ -298,3 +298,119 @@ mvfoul/scoring:
       balanced_accuracy_offence_severity: 32.0457
       balanced_accuracy_action: 31.101
       leaderboard_value: 31.5734
+
+# A folder for each video, with only its labelled frames. UAV123's are those of its version at 10 frames/s.
+beyond:
+- url: https://raw.githubusercontent.com/gregorzadnik/acvm-exercise4/7909f1868f3f410e31079f8700fcf49fb329e764/workspace-dir/sequences/ball/{}
+  to: VOT-ball/img/{}
+  files: {'{00000000..00000601}.jpg': 1fc1f0fa0e0300edadf22b40c2fe03d2c33e8b6f0831c63159f02b196cbc6416}
+- url: https://raw.githubusercontent.com/gregorzadnik/acvm-exercise4/7909f1868f3f410e31079f8700fcf49fb329e764/workspace-dir/sequences/ball/{}
+  to: VOT-ball/VOT-ball_gt.txt
+  files: {groundtruth.txt: aa3f93551a5af4596fdd5d6f2155ed71c102da51e07091bb4435332324d00c83}
+- url: https://raw.githubusercontent.com/gregorzadnik/acvm-exercise4/b040b27e7deb7f0ed27baec8070868a51ce07f27/workspace-dir/sequences/bicycle/{}
+  to: VOT-bicycle/img/{}
+  files: {'{00000001..00000271}.jpg': 9c94a95a4c4881771b1b4c9b8b1cdb24065bf5dea6ae6076e96f9d45480bcdcc}
+- url: https://raw.githubusercontent.com/gregorzadnik/acvm-exercise4/b040b27e7deb7f0ed27baec8070868a51ce07f27/workspace-dir/sequences/bicycle/{}
+  to: VOT-bicycle/VOT-bicycle_gt.txt
+  files: {groundtruth.txt: 5f6917923e764424cc4d46690c6cfabea948d1dc47eaaf37865c9b34f256c775}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/person12/{}
+  to: UAV123-person12/img/{}
+  files: {'{000001..000201}.jpg': 6856b6142843d1dab23ef96f898ce4a189b087bdf60452cc2b579e110acef0b3}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/{}
+  to: UAV123-person12/UAV123-person12_1_gt.txt
+  files: {person12_1.txt: 6f02fce0cbea2abdfbf2a5e0b7570fe10efdb440cce136af53aa520cc5005f92}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/truck4/{}
+  to: UAV123-truck4/img/{}
+  files: {'{000001..000421}.jpg': c550b9aa85496febe951e575b5370dadc874191a70821a4fd4fa57d95c31436f}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/{}
+  to: UAV123-truck4/UAV123-truck4_1_gt.txt
+  files: {truck4_1.txt: 4443840c5fb44bd5edd2ea1c9b065d9078d248f224e4cc669f04e39a5ad8cdff}
+- {to: UAV123-truck4/UAV123-truck4_1_first.txt, values: 1}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/{}
+  to: UAV123-truck4/UAV123-truck4_2_gt.txt
+  files: {truck4_2.txt: aa1bdef63b6438c3db7e04d7ce3248034fd537740733f5aa16558e6e8c661d77}
+- {to: UAV123-truck4/UAV123-truck4_2_first.txt, values: 193}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/building4/{}
+  to: UAV123-building4/img/{}
+  files: {'{000001..000263}.jpg': c82ee1f37df50b1f7364db9f5e84438a8812148705a143340f07ae05f0d16282}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/{}
+  to: UAV123-building4/UAV123-building4_gt.txt
+  files: {building4.txt: 53dee0dffd5eadd859740435b8a1514a6819df387dbec91376e0704758b2d682}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/boat1/{}
+  to: UAV123-boat1/img/{}
+  files: {'{000001..000301}.jpg': 6ad5198706611478d59d4632bc2714960d05cc3f54be295bf2e5377c1cefd3e0}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/{}
+  to: UAV123-boat1/UAV123-boat1_gt.txt
+  files: {boat1.txt: a852ad3eca8d380da6bd4c6cfe7c7e503d0eb7c41e68c0c4cf56791be996344b}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/wakeboard10/{}
+  to: UAV123-wakeboard10/img/{}
+  files: {'{000001..000157}.jpg': dba7be7f04de40c5c35c8e3cc74bf5a11a3b8c30f98ee752b5c08ee027dedd61}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/{}
+  to: UAV123-wakeboard10/UAV123-wakeboard10_gt.txt
+  files: {wakeboard10.txt: 0d8364d1640745b4840d2944fd284684dcff1bd3dd9dff4662fff0cc50779c8c}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/wakeboard7/{}
+  to: UAV123-wakeboard7/img/{}
+  files: {'{000001..000067}.jpg': 228032ee13aeaedff3d86ee4bab55823e8e050dd1f1a6016d2dccc273fd482ff}
+- url: https://raw.githubusercontent.com/vision4robotics/ARCF-tracker/8acdb462ba7c408e0aad4aaa8a3e86383add1431/seq/{}
+  to: UAV123-wakeboard7/UAV123-wakeboard7_gt.txt
+  files: {wakeboard7.txt: be4a48faa83b2d8a8d814e23dd32b88c89e4ccad6d64a348062e54846457d772}
+- url: https://raw.githubusercontent.com/vision4robotics/CPCF-Tracker/accf991c28ff8d88c705c62f504fdf3317741288/seq/bike1/{}
+  to: UAV123-bike1/img/{}
+  files: {'{000001..001029}.jpg': 6be08c6d6c50e46da9a9d8adbffaedfb055d6e27701da3e38da80592947113a2}
+- url: https://raw.githubusercontent.com/vision4robotics/CPCF-Tracker/accf991c28ff8d88c705c62f504fdf3317741288/seq/{}
+  to: UAV123-bike1/UAV123-bike1_gt.txt
+  files: {bike1.txt: e6b260a38661ab2740bd17bd421bc4d4104b985f66d3f6be687c6f1fef5c6426}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/UAV123_10fps/data_seq/group2/{}
+  to: UAV123-group2/img/{}
+  files: {'{000303..000591}.jpg': 17d2b6d09588500e1d7d3ee4557519e26c64ba07574c17ae9abbcdcb2cb94d11}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/UAV123_10fps/anno/{}
+  to: UAV123-group2/UAV123-group2_2_gt.txt
+  files: {group2_2.txt: 5f156f1e70ac8b016f61c71b1d370b0f7a5f40165f812c53ef5e57d2c93e1615}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/UAV123_10fps/data_seq/person11/{}
+  to: UAV123-person11/img/{}
+  files: {'{000001..000241}.jpg': 3d386f52bd80f148b69978dd8492b550af64603541d632e026d303aa0f810517}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/UAV123_10fps/anno/{}
+  to: UAV123-person11/UAV123-person11_gt.txt
+  files: {person11.txt: b5ecfd918fa79a83f3dffd97feae37b494f1d9e60a4287f962e784f0a3aaf025}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/UAV123_10fps/data_seq/person9/{}
+  to: UAV123-person9/img/{}
+  files: {'{000001..000221}.jpg': 2012c5e9ef28dc4aa1d3ab4cabdc2e6ef178660903bd578a351a3e021a7daed0}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/UAV123_10fps/anno/{}
+  to: UAV123-person9/UAV123-person9_gt.txt
+  files: {person9.txt: 87fc08586a9a7eea484c7099f43603965c814e799da06bba1793d7b445cd46f9}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/DTB70/BMX3/img/{}
+  to: DTB70-BMX3/img/{}
+  files: {'{00001..00121}.jpg': dc08668b8917a1cab7791e90461dffb85e7eb319cf39968fdf0404666f2dd998}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/DTB70/BMX3/{}
+  to: DTB70-BMX3/DTB70-BMX3_gt.txt
+  files: {groundtruth_rect.txt: f257047905e9d4b0d96510baefc9891a3da39abad15026206efcb68cda21e263}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/DTB70/Gull1/img/{}
+  to: DTB70-Gull1/img/{}
+  files: {'{00001..00120}.jpg': b717ac2c33028e8c7b2b2c841bb3b30d9e2996200fa923e823bfac9cb51c5a2f}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/DTB70/Gull1/{}
+  to: DTB70-Gull1/DTB70-Gull1_gt.txt
+  files: {groundtruth_rect.txt: 46df7063bddb0b8c68bcd06bc8ee364916d6ac3b19910f8c9dc4aa1ddb9e9ab2}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/DTB70/Animal3/img/{}
+  to: DTB70-Animal3/img/{}
+  files: {'{00001..00309}.jpg': 415bf68b579870d87b3cec5b83bfea317b1b5397e6f87e3a0549354ff217cea1}
+- url: https://raw.githubusercontent.com/vision4robotics/TSD-Tracker/16d4be806cc99d2e9e6561dea094dcf4162324a3/DTB70/Animal3/{}
+  to: DTB70-Animal3/DTB70-Animal3_gt.txt
+  files: {groundtruth_rect.txt: b4adf7b4b1237bcc9858341efc18e171a704d0dee8670408a145ff0ceb2a6619}
+- url: https://raw.githubusercontent.com/vision4robotics/IBRI-tracker/770fbf2a0aa1daa0fd302804b51fef82731287ef/IBRI_v2/seq/S1606/{}
+  to: UAVDT-S1606/img/{}
+  files: {'img{000001..000655}.jpg': 35f9801510e11bb7f4786db3505c6577b298982280214a8bd2afde604fda03ef}
+- url: https://raw.githubusercontent.com/vision4robotics/IBRI-tracker/770fbf2a0aa1daa0fd302804b51fef82731287ef/IBRI_v2/seq/{}
+  to: UAVDT-S1606/UAVDT-S1606_gt.txt
+  files: {S1606_gt.txt: b36824f3ed4b17fc5ede4193a36c80367fd6e9d5c0863219e7485effb2b2ed5e}
+- url: https://raw.githubusercontent.com/vision4robotics/IBRI-tracker/770fbf2a0aa1daa0fd302804b51fef82731287ef/IBRI_v2/seq/S0601/{}
+  to: UAVDT-S0601/img/{}
+  files: {'img{000001..000082}.jpg': 17b27e92c3af625f3abb573bc42047f56cf73321875fc78226e276a5305e1d60}
+- url: https://raw.githubusercontent.com/vision4robotics/IBRI-tracker/770fbf2a0aa1daa0fd302804b51fef82731287ef/IBRI_v2/seq/{}
+  to: UAVDT-S0601/UAVDT-S0601_gt.txt
+  files: {S0601_gt.txt: 12b164f4746d571de1781fcf3cf55fbb7e35af5088d74433de4fcf90d580b47b}
+- url: https://raw.githubusercontent.com/vision4robotics/IBRI-tracker/770fbf2a0aa1daa0fd302804b51fef82731287ef/IBRI_v1/seq/S1001/{}
+  to: UAVDT-S1001/img/{}
+  files: {'img{000001..000353}.jpg': f99d1f97bd2a5265ece578e0d45f3aef043488485839fa186d0cb4a93dca5f91}
+- url: https://raw.githubusercontent.com/vision4robotics/IBRI-tracker/770fbf2a0aa1daa0fd302804b51fef82731287ef/IBRI_v1/seq/{}
+  to: UAVDT-S1001/UAVDT-S1001_gt.txt
+  files: {S1001_gt.txt: 8dca6324505ae3074b79663a33232c7219be406f1e8ac4d29d97e60af1842590}

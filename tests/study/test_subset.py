@@ -51,8 +51,8 @@ def tiny(tmp_path_factory):
     return data, table
 
 
-def fetched_for(project, *targets):
-    jobs = project.pending(*targets, *SUBSET)
+def fetched_for(project, target, *config):
+    jobs = project.pending(target, *SUBSET, *config)
     return {job.removeprefix(f"fetch {FETCHED}/") for job in jobs if job.startswith("fetch ")}
 
 
@@ -60,16 +60,16 @@ def test_a_target_needs_only_its_own_data(tmp_path, tiny):
     project = Project.create(tmp_path / "project", study=None)
     needed = {"otb/sequences", "otb/published/KCF", "otb/published/SAMF", "vot"}
     assert fetched_for(project, "scale_adaptation") == needed
-    assert fetched_for(project) == REAL.keys()
+    assert fetched_for(project, "all") | {"beyond"} == REAL.keys()
 
     for folder in needed:
         shutil.copytree(tiny[0] / folder, project.root / "part" / folder)
     partial = ("--dry-run", *SUBSET, "data=part")
     assert "notebook scale_adaptation" in project.pending("scale_adaptation", *partial[1:])
-    assert "part/peers: no such" in project.refusal("general_tracking", *partial)
-    assert "part/otb/published/CCOT: no such" in project.refusal(
-        "results/subset/scores/otb/published-ccot/ope.nc", *partial
-    )
+    lacking = fetched_for(project, "general_tracking", "data=part")
+    assert "peers" in lacking and not lacking & needed
+    (project.root / "other").mkdir()
+    assert "other/otb/sequences: no such" in project.refusal("scale_adaptation", *partial[:-1], "data=other")
 
 
 def test_an_empty_clone_fetches_everything_and_compares_its_figures(tmp_path, tiny):

@@ -6,6 +6,7 @@ import threading
 import zipfile
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from huggingface_hub import constants
@@ -30,7 +31,7 @@ def zipped(files):
 class Server:
     def __init__(self):
         self.url = self.storage_url = None  # the Hub redirects large files to another origin
-        self.files = {}  # path -> bytes
+        self.files = {}  # path -> bytes, or a file
         self.datasets = {}  # (repository, revision, name) -> bytes
         self.redirects = {}  # path -> address
         self.token = None  # gates the datasets
@@ -80,6 +81,7 @@ class Handler(BaseHTTPRequestHandler):
         return self.answer(404, {"X-Error-Code": "EntryNotFound"})
 
     def send_file(self, data):
+        data = data.read_bytes() if isinstance(data, Path) else data
         asked = self.headers["Range"] if self.server.state.ranges else None
         first, _, last = (asked or "0-").removeprefix("bytes=").partition("-")
         start, stop = int(first), min(int(last or len(data)) + 1, len(data))

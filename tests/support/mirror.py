@@ -1,6 +1,6 @@
 """Publishes a data folder on loopback, at the addresses and in the formats of a table of downloads.
 
-    python tests/support/mirror.py [--without FOLDER] DATA COMMAND...
+    python tests/support/mirror.py [--without FOLDER] [--repositories FOLDER] DATA COMMAND...
 
 runs the command with TOUCHLINE_MIRROR set, and then says how much was served.
 """
@@ -9,6 +9,7 @@ import argparse
 import io
 import mmap
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -34,13 +35,16 @@ UNWANTED = bytes(2 * GAP_BYTES)
 
 
 @contextmanager
-def mirror(table, data):
+def mirror(table, data, repositories=None):
     """The running server; its `environment` selects it."""
     server, archives = Server(), {}
     with listening(server) as server.url, listening(server) as server.storage_url:
         for folder, sources in table.items():
             for source in (Source(**each) for each in sources):
                 for pattern in source.files:
+                    if not (data / folder).exists():
+                        server.files |= checked_out(repositories, source, pattern)
+                        continue
                     files = zip(expand(pattern), contents(data / folder, source, pattern), strict=True)
                     if source.member:
                         members = archives.setdefault((source.url, source.size), {})
@@ -58,6 +62,14 @@ def mirror(table, data):
 
 def route(url):
     return "/" + unquote(url.partition("://")[2])
+
+
+def checked_out(repositories, source, pattern):
+    """The files, by route, that lie in copies of their GitHub repositories. Each is read when it is asked for."""
+    routes = [route(source.address(name)) for name in expand(pattern)] if repositories else []
+    found = (re.fullmatch(r"/raw\.githubusercontent\.com/[^/]+/([^/]+)/\w+/(.+)", each) for each in routes)
+    paths = {each[0]: repositories / each[1] / each[2] for each in found if each}
+    return {each: path for each, path in paths.items() if path.exists()}
 
 
 def contents(folder, source, pattern):
@@ -93,13 +105,16 @@ def archive(members, size):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--without", action="append", default=[], help="a folder of the table to leave out")
+    parser.add_argument(
+        "--repositories", type=Path, help="copies of GitHub repositories, for what DATA lacks"
+    )
     parser.add_argument("data", type=Path)
     parser.add_argument("command", nargs=argparse.REMAINDER)
     args = parser.parse_args()
     table = {
         key: value for key, value in yaml.safe_load(TABLE.read_text()).items() if key not in args.without
     }
-    with mirror(table, args.data) as server:
+    with mirror(table, args.data, args.repositories) as server:
         done = subprocess.run(args.command, env=os.environ | server.environment)
     print(f"The mirror served {sum(server.sent):,} bytes in {len(server.sent):,} answers.")
     sys.exit(done.returncode)

@@ -7,13 +7,15 @@ import numpy as np
 
 from touchline.analysis.versus import Layer
 from touchline.benchmark.many.results import read_tracks, result_file, tracks_of_runs
-from touchline.benchmark.resultfiles import ResultFolder, read_run
+from touchline.benchmark.resultfiles import read_runs
+from touchline.benchmark.resultfolders import ResultFolder
 from touchline.benchmark.runs import Run
 from touchline.core.box_tables import read_box_table
 from touchline.core.errors import InputError, unknown
 from touchline.datasets.clip import Clip
-from touchline.datasets.layouts import LAYOUTS, Dataset, is_clip, load_clip
+from touchline.datasets.layouts import CODED, Dataset, is_clip, load_clip
 from touchline.datasets.mot import SCORED, Truth, read_clip
+from touchline.datasets.truth import recognised
 from touchline.footage.frames import open_frames
 
 TRUTH = "truth"
@@ -33,7 +35,7 @@ class Sequence:
     def at(cls, path: Path) -> "Sequence":
         """A sequence's folder in any layout, or else footage without labels."""
         whole = path.resolve()
-        for layout in LAYOUTS if path.is_dir() else ():
+        for layout in [*recognised(path), *CODED] if path.is_dir() else ():
             if is_clip(layout, whole):
                 return cls.of({"layout": layout, "path": whole.parent}, whole.name)
         frames = open_frames(path)
@@ -71,9 +73,9 @@ class Sequence:
             if len(self.clip.targets) > 1:
                 names = ", ".join(each.name for each in self.clip.targets)
                 raise InputError(f"{path}: is one target's result; choose it with --target from {names}")
-            return self.of_runs(name, [read_run(path, self.clip.targets[0])])
+            return self.of_runs(name, read_runs(path, self.clip.targets[0]))
         folder = ResultFolder(path)
-        return self.of_runs(name, [folder.read(target) for target in self.clip.targets])
+        return self.of_runs(name, [folder.read(target)[0] for target in self.clip.targets])
 
     def _of_whole(self, name: str, path: Path) -> Layer:
         """Tracks; or, on footage without labels, also one box for each frame."""

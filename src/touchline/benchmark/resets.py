@@ -1,5 +1,7 @@
 """VOT's reset protocol: accuracy, failures and expected average overlap (EAO)."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 
@@ -8,6 +10,7 @@ from touchline.core.boxes import Box, iou
 from touchline.datasets.clip import Target
 
 RESTART_DELAY = 5  # frames from a failure to the restart
+MEASURES = ("accuracy", "failures", "eao")
 BURN_IN = 10  # frames that accuracy skips, counted from each start
 
 
@@ -54,3 +57,22 @@ def expected_overlap(
         sums += reaches * running[np.minimum(lengths, len(running) - 1)] / lengths
         counts += reaches
     return sums, counts
+
+
+def eao_range(targets: list[Target], given: list[int] | None) -> np.ndarray:
+    """The lengths over which EAO averages: as given, both ends included, or the middle half of the targets'."""
+    low, high = given or np.percentile([len(target) - 1 for target in targets], [25, 75]).astype(int)
+    return np.arange(max(low, 1), high + 1)
+
+
+def reset_row(target: Target, runs: list[Run], lengths: np.ndarray) -> dict[str, Any]:
+    """The mean over repeated runs."""
+    each = [(overlaps(target, run), run.states) for run in runs]
+    accuracies = [found for run in each if not np.isnan(found := accuracy(*run))]
+    sums, counts = np.mean([expected_overlap(*run, lengths) for run in each], axis=0)
+    return {
+        "accuracy": float(np.mean(accuracies)) if accuracies else np.nan,
+        "failures": float(np.mean([(run.states == FAILED).sum() for run in runs])),
+        "eao_sum": sums,
+        "eao_count": counts,
+    }

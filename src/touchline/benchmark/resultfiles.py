@@ -1,92 +1,78 @@
-"""Boxes as the text files that other toolkits read and write: <target>.txt with one x,y,w,h a frame."""
+"""Boxes as the files that other toolkits read and write: mostly text, with one x,y,w,h a frame."""
 
-import re
 from pathlib import Path
 
 import numpy as np
 
-from touchline.benchmark.readings import as_boxes
+from touchline.benchmark.readings import OPENING, as_boxes
 from touchline.benchmark.runs import FAILED, STARTED, TRACKED, Run
+from touchline.benchmark.sidecars import read_confidence, seconds_a_frame
 from touchline.core.box_tables import BoxTable, read_box_table
 from touchline.core.boxes import has_area
 from touchline.core.errors import InputError, note
-from touchline.core.tables import TEXT_SUFFIXES, table_files
 from touchline.core.track_rows import is_track_output
 from touchline.datasets.clip import Target
-from touchline.datasets.regions import Regions
-
-SEARCHED = ("*", "*/*", "*/*/*")  # for a result in a form or place that is not read
+from touchline.datasets.regions import Regions, read_binary
 
 
-def _key(name: str) -> str:
-    """Toolkits write Jogging-1, Jogging.1 or jogging_1, and most call Human4's one target Human4."""
-    return re.sub(r"[._]", "-", name.casefold()).replace("human4-2", "human4")
-
-
-class ResultFolder:
-    """Somebody's one-pass results: <target>.txt, or <target>/<target>_001.txt as VOT and GOT-10k keep them."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.files: dict[str, list[Path]] = {}
-        for path in table_files(folder):
-            self.files.setdefault(_key(path.stem), []).append(path)
-        for inner in sorted(folder.glob("[!.]*/")):
-            for path in inner.glob("*.txt"):
-                if re.fullmatch(re.escape(key := _key(inner.name)) + r"(-\d{3})?", _key(path.stem)):
-                    self.files.setdefault(key, []).append(path)
-
-    def candidates(self, target: Target) -> list[Path]:
-        return sorted(self.files.get(_key(target.name), []))
-
-    def advice(self, target: Target) -> str:
-        """How to give a target's missing result, and what may have been meant for it."""
-        wanted, name = (
-            f"expected {target.name}.txt with an x,y,w,h row for each frame",
-            _key(target.name) + "-",
-        )
-        for path in (path for pattern in SEARCHED for path in sorted(self.folder.glob(pattern))):
-            stem, found = _key(path.stem) + "-", path.relative_to(self.folder)
-            if not path.is_file() or not (stem.startswith(name) or name.startswith(stem)):
-                continue
-            if path.suffix.lower() not in TEXT_SUFFIXES:
-                return f"{found} is there, but {path.suffix or 'such'} files are not read: {wanted}"
-            if stem == name:
-                return f"{found} is there: give the folder that holds it"
-            if name.startswith(stem):
-                return f"{found} is there, but results for a whole clip are not scored: {wanted}"
-            return f"{found} is there, but under another name: {wanted}"
-        return wanted
-
-    def read(self, target: Target) -> Run:
-        paths = self.candidates(target)
-        if not paths:
-            raise InputError(f"{self.folder}: no result for {target.name}; {self.advice(target)}")
-        if len(paths) > 1:
-            found = " and ".join(str(path.relative_to(self.folder)) for path in paths[:2])
+def read_runs(path: Path, target: Target) -> list[Run]:
+    """With pixels counted from 0."""
+    if path.suffix == ".mat":
+        return _matlab_runs(path, target)
+    regions, shift = Regions(), np.array([target.origin, target.origin, 0, 0])
+    boxes = (
+        read_binary(path, regions) - shift if path.suffix == ".bin" else _text_boxes(path, target, regions)
+    )
+    if regions.masks:
+        note(f"{path}: masks are scored by the boxes around them")
+    run = _run(path, target, 0, boxes)
+    rows = min(len(boxes), len(run.boxes))
+    run.confidence[:rows] = read_confidence(path, len(boxes))[:rows]
+    run.seconds = seconds_a_frame(path) * (len(run.boxes) - 1)
+    if FAILED in regions.codes or STARTED in regions.codes[int(np.isnan(boxes[0, 0])) :]:
+        coded = np.flatnonzero(np.isnan(boxes[:rows, 0]))
+        if len(coded) != len(regions.codes):
             raise InputError(
-                f"{self.folder}: needs one result file for {target.name}, but has {len(paths)}, such as {found}"
+                f"{path}: has VOT's codes for a failure or a restart, and also rows without a box"
             )
-        return read_run(paths[0], target)
+        run.states[coded] = regions.codes
+        if (run.states == STARTED).sum() > (run.states == FAILED).sum() + 1:
+            raise InputError(f"{path}: has VOT's code for a restart, but no failure before it")
+    return [run]
 
 
-def read_run(path: Path, target: Target) -> Run:
-    run = Run.blank(target.name, target.name, 0, len(target))
-    run.boxes[:], run.confidence[:] = _boxes(path, target), np.nan
+def _run(path: Path, target: Target, row: int, boxes: np.ndarray) -> Run:
+    # Without its frames, a sequence whose labels are withheld has no known length.
+    rows = len(boxes) if target.withheld and len(target) == 1 else len(target) - row
+    if len(boxes) > rows and target.rules.trims:
+        note(f"{path}: has {len(boxes)} rows; by {target.rules.title} rules, the first {rows} are scored")
+    # OTB's Board and Twinnings end in a row without a box, which no result can change.
+    elif len(boxes) != rows and (
+        len(boxes) > rows or target.withheld or has_area(target.truth[len(boxes) :]).any()
+    ):
+        late = f" (its runs start at frame {target.first + 1})" if target.first else ""
+        raise InputError(f"{path}: {len(boxes)} rows, but the truth has {len(target)}{late}")
+    run = Run.blank(target.name, target.name, row, rows)
+    run.boxes[: len(boxes)], run.confidence[:] = boxes[:rows], np.nan
     run.states[0], run.states[1:] = STARTED, TRACKED
     return run
 
 
-def _boxes(path: Path, target: Target) -> np.ndarray:
-    """A box for each of the target's rows, with pixels counted from 0."""
-    result = read_box_table(path, special=(regions := Regions()))
-    if FAILED in regions.codes or STARTED in regions.codes[int(np.isnan(result.boxes[0, 0])) :]:
-        raise InputError(
-            f"{path}: has VOT's codes for a failure or a restart, so it is no one-pass run and cannot be "
-            "scored as one"
-        )
-    if regions.masks:
-        note(f"{path}: masks are scored by the boxes around them")
+def _matlab_runs(path: Path, target: Target) -> list[Run]:
+    """TRE's runs all end with the target, so their lengths tell where they start."""
+    from touchline.datasets.matlab import read_matlab  # SciPy is slow to import.
+
+    stored, runs = read_matlab(path), []
+    longest = max((len(boxes) for boxes, _ in stored), default=0)
+    for boxes, fps in stored:
+        row = max(len(target) - len(boxes), 0) if len(boxes) < longest else 0
+        runs.append(_run(path, target, row, boxes - (target.origin, target.origin, 0, 0)))
+        runs[-1].seconds = (len(boxes) - 1) / fps if fps > 0 else 0.0
+    return runs
+
+
+def _text_boxes(path: Path, target: Target, regions: Regions) -> np.ndarray:
+    result = read_box_table(path, special=regions)
     is_track = result.frames is not None and result.ids is not None
     result = result.one_target(gaps=is_track)
     # `touchline track` counts pixels from 0; other files count as the dataset does.
@@ -94,12 +80,8 @@ def _boxes(path: Path, target: Target) -> np.ndarray:
     shift = np.array([1, 1, 0, 0]) * (0 if is_ours else target.origin)
     boxes = _by_frame(result, target) if is_track else result.boxes
     if result.polygons is None:
-        boxes = as_boxes(path, boxes, target.truth + shift, result.has_header)
-    # OTB's Board and Twinnings end in a row without a box, which no result can change.
-    if len(boxes) > len(target) or has_area(target.truth[len(boxes) :]).any():
-        late = f" (its runs start at frame {target.first + 1})" if target.first else ""
-        raise InputError(f"{path}: {len(boxes)} rows, but the truth has {len(target)}{late}")
-    return np.vstack([boxes - shift, np.full((len(target) - len(boxes), 4), np.nan)])
+        boxes = as_boxes(path, boxes, target.truth[:OPENING] + shift, result.has_header)
+    return boxes - shift
 
 
 def _by_frame(track: BoxTable, target: Target) -> np.ndarray:
@@ -119,11 +101,13 @@ def _by_frame(track: BoxTable, target: Target) -> np.ndarray:
     return boxes
 
 
+def as_lines(boxes: np.ndarray, origin: int) -> str:
+    shifted = boxes + np.array([origin, origin, 0, 0])
+    return "".join("{:.3f},{:.3f},{:.3f},{:.3f}\n".format(*box) for box in shifted.tolist())
+
+
 def write_run(folder: Path, run: Run, origin: int, with_codes: bool) -> None:
     """`with_codes` writes VOT's 1, 2 and 0 for a start, a failure and a skipped frame."""
-    boxes = (run.boxes + np.array([origin, origin, 0, 0])).tolist()
-    lines = (
-        str(state) if with_codes and state != TRACKED else "{:.3f},{:.3f},{:.3f},{:.3f}".format(*box)
-        for box, state in zip(boxes, run.states.tolist(), strict=True)
-    )
+    rows = zip(as_lines(run.boxes, origin).splitlines(), run.states.tolist(), strict=True)
+    lines = (str(state) if with_codes and state != TRACKED else line for line, state in rows)
     (folder / f"{run.name}.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")

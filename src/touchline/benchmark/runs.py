@@ -24,6 +24,10 @@ class Run:
     states: np.ndarray
     seconds: float = 0.0  # in the tracker's `update`; a group's time is split evenly
 
+    @property
+    def has_failed(self) -> bool:
+        return bool((self.states == FAILED).any())
+
     @classmethod
     def blank(cls, name: str, target: str, row: int, frames: int) -> "Run":
         states = np.full(frames, SKIPPED, np.int8)

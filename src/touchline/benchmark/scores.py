@@ -6,16 +6,20 @@ import numpy as np
 import xarray as xr
 
 from touchline.benchmark import resets
-from touchline.benchmark.curves import DISTANCES, OVERLAPS, frame_errors
-from touchline.benchmark.runs import FAILED, Run
+from touchline.benchmark.curves import DISTANCES, frame_errors
+from touchline.benchmark.measures import long_term_rows, one_pass_row
+from touchline.benchmark.runs import Run
 from touchline.core.errors import InputError
 from touchline.datasets.clip import Clip, Target
+from touchline.datasets.rules import OVERLAPS
 
 FORMAT = 1
 DIMENSIONS = {
     "success_curve": ("overlap",),
     "precision_curve": ("distance",),
     "tagged_iou": ("tag",),
+    "tracking_precision_curve": ("threshold",),
+    "tracking_recall_curve": ("threshold",),
     "eao_sum": ("length",),
     "eao_count": ("length",),
 }
@@ -39,36 +43,31 @@ def score_runs(
         "tag": tags,
         "tagged": (("target", "tag"), [[tag in {"all", *target.tags} for tag in tags] for target in targets]),
     }
+    rules = targets[0].rules
     if with_resets:
-        low, high = eao_lengths or np.percentile([len(target) - 1 for target in targets], [25, 75]).astype(
-            int
-        )
-        lengths = coordinates["length"] = np.arange(max(low, 1), high + 1)
-        rows = [_reset_scores(target, by_target[target.name][0], lengths) for target in targets]
+        lengths = coordinates["length"] = resets.eao_range(targets, eao_lengths)
+        rows = [resets.reset_row(target, by_target[target.name], lengths) for target in targets]
     else:
         coordinates |= {"overlap": OVERLAPS, "distance": DISTANCES}
         rows = [_curve_scores(target, by_target[target.name], tags) for target in targets]
+        if rules.by_confidence:
+            more = long_term_rows(targets, [by_target[target.name] for target in targets])
+            rows = [row | extra for row, extra in zip(rows, more, strict=True)]
     variables = {key: (("target", *DIMENSIONS.get(key, ())), [row[key] for row in rows]) for key in rows[0]}
-    return xr.Dataset(variables, coordinates, {"format": FORMAT})
+    withheld = int(any(target.withheld for target in targets))
+    return xr.Dataset(variables, coordinates, {"format": FORMAT, "rules": rules.name, "withheld": withheld})
 
 
 def _curve_scores(target: Target, runs: list[Run], tags: list[str]) -> dict[str, Any]:
+    if target.withheld:
+        sizes = {"success_curve": len(OVERLAPS), "precision_curve": len(DISTANCES), "tagged_iou": len(tags)}
+        measures = dict.fromkeys([*target.rules.shares, "mean_iou", "lost", *target.rules.measures], np.nan)
+        return measures | {key: np.full(size, np.nan) for key, size in sizes.items()}
     errors = frame_errors(target, runs)
     where = {"all": target.scored, **target.tags}
     tagged = [errors.overlap[where[tag][errors.rows]] if tag in where else np.empty(0) for tag in tags]
-    return errors.measures() | {
+    return one_pass_row(errors) | {
         "success_curve": errors.success(),
         "precision_curve": errors.precision(),
         "tagged_iou": [overlap.mean() if len(overlap) else np.nan for overlap in tagged],
-    }
-
-
-def _reset_scores(target: Target, run: Run, lengths: np.ndarray) -> dict[str, Any]:
-    values = resets.overlaps(target, run)
-    sums, counts = resets.expected_overlap(values, run.states, lengths)
-    return {
-        "accuracy": resets.accuracy(values, run.states),
-        "failures": float((run.states == FAILED).sum()),
-        "eao_sum": sums,
-        "eao_count": counts,
     }

@@ -1,15 +1,17 @@
-"""`touchline score`: precision and AUC of a folder of one-pass results."""
+"""`touchline score`: a folder of results, by the rules of the benchmark that the truth belongs to."""
 
 import argparse
-import json
 from pathlib import Path
 from typing import Any
 
 DESCRIPTION = """\
-Score one-pass results by the rules of OTB's original toolkit. Targets weigh equally.
+Score a tracker's results by the benchmark's own rules, which the output names. LaSOT, GOT-10k,
+TrackingNet, UAV123, UAVDT, NfS, TC-128, OTB, VOT and MOT folders are recognised. Where the labels
+are withheld, the zip file for the benchmark's server is written instead.
 
 RESULTS_FOLDER has one file a target, such as Jogging-1.txt, with one x,y,w,h row a frame in the
-truth's own coordinates. What `touchline track` writes works too.
+truth's own coordinates. What `touchline track`, pysot, pytracking, got10k and the toolkits of OTB
+and VOT write works too, with repeated runs and restarts.
 
 Against MOT labels, a file <sequence>.txt with rows of frame,id,x,y,w,h holds every target, and gets
 HOTA, IDF1 and MOTA as TrackEval computes them. The results, and the truth, may then be one file."""
@@ -32,7 +34,24 @@ def add_parser(subparsers: Any) -> None:
         type=Path,
         required=True,
         metavar="FOLDER",
-        help="an OTB, VOT or MOT dataset, one sequence of it, or a folder of <target>.txt files",
+        help="a dataset, one sequence of it, or a folder of <target>.txt files",
+    )
+    parser.add_argument(
+        "--layout", help="the truth's layout, such as nfs30 or vot-lt, or a .toml file of your own"
+    )
+    parser.add_argument(
+        "--rules", help="others than the layout's: otb, visible, lasot, got10k, trackingnet, vot-lt"
+    )
+    parser.add_argument("--tracker", metavar="NAME", help="among .mat files of several, <target>_NAME.mat")
+    parser.add_argument(
+        "--eao-lengths",
+        type=int,
+        nargs=2,
+        metavar=("LOW", "HIGH"),
+        help="for runs with restarts; VOT2018: 100 356",
+    )
+    parser.add_argument(
+        "--submission", type=Path, metavar="ZIP", help="default: <RESULTS_FOLDER>-submission.zip, here"
     )
     parser.add_argument("--partial", action="store_true", help="score only the targets that have a result")
     parser.add_argument("--json", action="store_true", help="print JSON, with each target's scores")
@@ -43,42 +62,12 @@ def add_parser(subparsers: Any) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from touchline.cli import score_many
 
-    if pairs := score_many.pairs_of(arguments.results, arguments.truth):
+    if arguments.layout in (None, "mot") and (
+        pairs := score_many.pairs_of(arguments.results, arguments.truth)
+    ):
         score_many.run(arguments, pairs)
         return
 
-    from tqdm import tqdm
+    from touchline.cli import score_single
 
-    from touchline.benchmark.curves import frame_errors
-    from touchline.benchmark.resultfiles import ResultFolder
-    from touchline.core.errors import InputError, note
-    from touchline.datasets.truth import read_truth
-
-    results, truth = ResultFolder(arguments.results), read_truth(arguments.truth)
-    missing = [target for target in truth if not results.candidates(target)]
-    if missing and (not arguments.partial or len(missing) == len(truth)):
-        names = ", ".join(target.name for target in missing[:5]) + (", ..." if len(missing) > 5 else "")
-        advice = results.advice(missing[0]) + "; --partial scores the rest" * (len(missing) < len(truth))
-        raise InputError(
-            f"{arguments.results}: no result for {len(missing)} of {len(truth)} targets ({names}); {advice}"
-        )
-    present = [target for target in truth if results.candidates(target)]
-    each = {
-        target.name: frame_errors(target, [results.read(target)]).measures()
-        for target in tqdm(present, unit="target", disable=None, leave=False)
-    }
-    if count := sum((target.scored & ~target.valid).sum() for target in present):
-        note(
-            f"rows of truth without a valid box: {count}; by OTB's rules, misses for AUC and hits for precision"
-        )
-    if count := sum((~target.scored).sum() for target in present):
-        note(f"rows of truth without a box: {count}; by VOT's rules, not scored")
-    means = {key: sum(row[key] for row in each.values()) / len(each) for key in next(iter(each.values()))}
-    if arguments.json:
-        print(json.dumps({**means, "targets": len(each), "by_target": each}, indent=2, ensure_ascii=False))
-    else:
-        print(
-            f"{'targets':<10} {len(each)}",
-            *(f"{key:<10} {value:.3f}" for key, value in means.items()),
-            sep="\n",
-        )
+    score_single.run(arguments)

@@ -77,8 +77,24 @@ def mean_estimate(values: ArrayLike) -> Estimate:
 
 def resampled(scores: Any, measure: str) -> np.ndarray:
     """One tracker's measure over the targets of an xarray of scores, under each resample of clips."""
-    weights = resampling_weights(scores["clip"].values)
-    if measure != "eao":
-        return weighted_mean(weights, scores[measure].values)
-    curves = ratio(weights @ scores["eao_sum"].values, weights @ scores["eao_count"].values)
-    return ratio(np.nansum(curves, axis=1), np.isfinite(curves).sum(axis=1))
+    return combined(resampling_weights(scores["clip"].values), scores, measure)
+
+
+def combined(weights: np.ndarray, scores: Any, measure: str) -> np.ndarray:
+    """A measure under each row of weights. `scores` maps names to arrays with a row for each target."""
+
+    def mean(name: str) -> np.ndarray:
+        return weighted_mean(weights, scores[name])
+
+    if measure == "eao":
+        curves = ratio(mean("eao_sum"), mean("eao_count"))
+        return ratio(np.nansum(curves, axis=1), np.isfinite(curves).sum(axis=1))
+    if measure in ("f_score", "tracking_precision", "tracking_recall", "best_threshold"):
+        precision, recall = mean("tracking_precision_curve"), mean("tracking_recall_curve")
+        f_score = 2 * precision * recall / (precision + recall).clip(1e-12)
+        best = f_score.argmax(axis=1)
+        found = {"f_score": f_score, "tracking_precision": precision, "tracking_recall": recall}
+        return found[measure][np.arange(len(best)), best] if measure in found else best
+    if "weight" in scores:  # Frames weigh equally.
+        weights = weights * np.asarray(scores["weight"])
+    return mean(measure)

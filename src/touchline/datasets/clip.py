@@ -1,22 +1,17 @@
 """Labelled footage in the one form that the benchmark knows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from touchline.core.boxes import has_area
 from touchline.core.errors import InputError
-from touchline.footage.frames import Frames
+from touchline.datasets.rules import RULES, Rules
 
-# Files that mark absent frames in benchmarks which otherwise look like OTB or VOT.
-ABSENCE_FILES = {
-    "full_occlusion.txt": "LaSOT",
-    "out_of_view.txt": "LaSOT",
-    "absent": "LaSOT",
-    "absence.label": "GOT-10k",
-    "cover.label": "GOT-10k",
-}
+if TYPE_CHECKING:  # Scoring needs no OpenCV, which is slow to import.
+    from touchline.footage.frames import Frames
 
 
 class DamagedClip(InputError):
@@ -36,9 +31,25 @@ class Target:
     tags: dict[str, np.ndarray] = field(default_factory=dict)  # the rows to which each attribute applies
     no_start: np.ndarray | None = None  # rows at which TRE may not begin a run
     polygons: np.ndarray | None = None  # [rows, corners, 2], where the labels are finer than boxes
+    rules: Rules = RULES["visible"]
+    absent: np.ndarray | None = None  # rows that the dataset flags as without the target, box or not
+    size: tuple[int, int] | None = None  # of the picture, where the rules need it
+    withheld: bool = False  # only the first row is published
 
     def __len__(self) -> int:
         return len(self.truth)
+
+    def under(self, rules: Rules) -> "Target":
+        """With the rows that these rules trust and score."""
+        valid = has_area(self.truth)
+        if rules.positive:
+            valid &= (self.truth[:, 0] > -self.origin) & (self.truth[:, 1] > -self.origin)
+        scored = valid.copy() if rules.no_box == "skip" else np.ones(len(self), bool)
+        if self.absent is not None:
+            valid &= ~self.absent
+            scored[self.absent] = rules.absent == "miss"
+        scored[0] &= rules.first_row
+        return replace(self, rules=rules, valid=valid, scored=scored)
 
 
 @dataclass(frozen=True)
@@ -47,17 +58,7 @@ class Clip:
 
     name: str
     targets: list[Target]
-    open: Callable[[], Frames]
-
-
-def refuse_other_benchmarks(folder: Path, rules: str) -> None:
-    for name, benchmark in ABSENCE_FILES.items():
-        if (folder / name).exists():
-            raise InputError(
-                f"{folder / name}: marks {benchmark}'s absent frames, but only OTB's and VOT's rules are built in, "
-                f"and they give other scores; use {benchmark}'s toolkit, or a copy without the absence files for "
-                f"{rules}'s rules"
-            )
+    open: Callable[[], "Frames"]
 
 
 def require_count(labels: object, rows: int, frames: int) -> None:

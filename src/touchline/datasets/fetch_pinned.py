@@ -1,19 +1,17 @@
 """Fetch a folder file by file from pinned addresses, and check it."""
 
-import zlib
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import constants
 from huggingface_hub.utils import build_hf_headers
-from scipy.io import loadmat
-from scipy.io.matlab import MatReadError
 
 from touchline.core.download import download, mirrored, public
 from touchline.core.errors import InputError
 from touchline.core.files import atomic, write_json
 from touchline.core.parallel import ahead
 from touchline.datasets.fetch import downloads_for, move_into_place
+from touchline.datasets.matlab import read_matlab
 from touchline.datasets.pins import Source, as_text, expand
 from touchline.datasets.remote_zip import extract
 
@@ -78,8 +76,8 @@ def _fetch_files(source: Source, folder: Path) -> None:
 def _convert(results: Path, text: Path, url: str) -> None:
     """From the one-pass results of OTB's MATLAB toolkit to a box a line."""
     try:
-        boxes = as_text(loadmat(results, simplify_cells=True)["results"]["res"])
-    except (MatReadError, LookupError, OSError, TypeError, ValueError, zlib.error) as error:
+        boxes = as_text(read_matlab(results)[0][0])
+    except (InputError, IndexError) as error:
         raise InputError(
             f"{public(url)}: holds no results of OTB's toolkit; run again, or {ADVICE}"
         ) from error

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.core.boxes import has_area
 from touchline.core.errors import InputError
 from touchline.core.files import read_text
 from touchline.core.tables import read_records
 from touchline.datasets.clip import Clip, Target, require_count
 from touchline.datasets.regions import read_target_labels
+from touchline.datasets.rules import RULES
 from touchline.footage.frames import Frames, ImageFrames
 from touchline.footage.images import open_folder
 
@@ -76,13 +76,13 @@ def read_target(path: Path, name: str, root: Path) -> Target:
     return Target(
         name,
         boxes - (1, 1, 0, 0),
-        valid=has_area(boxes) & (boxes > 0).all(axis=1),
+        valid=everywhere,
         scored=everywhere,
         first=skipped,
         origin=1,
         tags=dict.fromkeys(attributes, everywhere),
         no_start=no_start[skipped:],
-    )
+    ).under(RULES["otb"])
 
 
 def _entry(name: str, rows: int, first_box: np.ndarray) -> TargetFacts | None:

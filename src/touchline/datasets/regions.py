@@ -1,12 +1,16 @@
 """The rows that VOT's files have besides rectangles and polygons: masks, and codes in place of a box."""
 
+import io
 import math
 import re
+import struct
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from touchline.core.box_tables import BoxTable, read_box_table
+from touchline.core.boxes import bounding_boxes
 from touchline.core.errors import InputError, note
 
 CODE = re.compile(r"([012])(\.0*)?[,;\s]*")  # no region, a start, a failure
@@ -29,6 +33,33 @@ class Regions:
             self.masks += 1
             return _mask_box(*map(int, line[1:].split(",")))
         return None
+
+
+def read_binary(path: Path, regions: Regions) -> np.ndarray:
+    """The boxes of a .bin file of VOT's toolkit: a version, a count, and each region after a byte for its kind."""
+    data, rows = io.BytesIO(path.read_bytes()), []
+
+    def take(layout: str) -> tuple[Any, ...]:
+        return struct.unpack(f"<{layout}", data.read(struct.calcsize(f"<{layout}")))
+
+    try:
+        for _ in range(take("hI")[1]):
+            match take("B")[0]:
+                case 0:
+                    rows.append(regions(str(take("I")[0])))
+                case 1:
+                    rows.append(list(take("4f")))
+                case 2:
+                    rows.append(bounding_boxes(np.array([take(f"{2 * take('H')[0]}f")]))[0].tolist())
+                case 3:
+                    *box, count = take("hhHHH")
+                    rows.append(_mask_box(*box, *take(f"{count}H")))
+                    regions.masks += 1
+                case kind:
+                    raise ValueError(f"a region of kind {kind}")
+        return np.array(rows, float).reshape(max(len(rows), 1), 4)
+    except (struct.error, ValueError) as error:
+        raise InputError(f"{path}: not a whole result of VOT's toolkit ({error})") from error
 
 
 def read_target_labels(path: Path) -> BoxTable:

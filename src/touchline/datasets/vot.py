@@ -8,7 +8,7 @@ import numpy as np
 from touchline.core.boxes import has_area
 from touchline.core.files import read_text
 from touchline.core.tables import read_rows
-from touchline.datasets.clip import Clip, Target, refuse_other_benchmarks, require_count
+from touchline.datasets.clip import Clip, Target, require_count
 from touchline.datasets.regions import read_target_labels
 from touchline.footage.frames import Frames
 from touchline.footage.images import open_folder
@@ -18,7 +18,6 @@ MARKER = "groundtruth.txt"
 
 def load(folder: Path) -> Clip:
     """One sequence. Rows without a box are not scored; *.tag and *.label files give attributes."""
-    refuse_other_benchmarks(folder, "VOT")
     labels = read_target_labels(folder / MARKER)
     boxes = labels.boxes
     valid = has_area(boxes)

@@ -7,6 +7,7 @@ from touchline.benchmark.protocols import PROTOCOLS
 from touchline.benchmark.resultfiles import write_run
 from touchline.benchmark.runs import load_runs, why_skipped
 from touchline.benchmark.scores import score_runs
+from touchline.benchmark.submission import write_submission
 from touchline.core.errors import InputError
 from touchline.core.files import atomic
 from touchline.datasets.layouts import Dataset, load_clips
@@ -28,3 +29,6 @@ def score(*, dataset: Dataset, protocol: str, runs: list[Path], scores: Path, bo
         temporary.mkdir()
         for run in done:
             write_run(temporary, run, origins[run.target], with_codes=resets)
+        if withheld := [target for clip in clips for target in clip.targets if target.withheld]:
+            own = [[run for run in done if run.target == target.name] for target in withheld]
+            write_submission(temporary / "submission.zip", withheld, own)

@@ -11,6 +11,7 @@ import yaml
 from touchline.core.errors import InputError, unknown
 from touchline.study.digests import digest
 from touchline.study.plan.config import DATA, Config, Loader, merged, nested, shared, study_layers, with_data
+from touchline.study.plan.downloads import download_recipes, with_downloads
 from touchline.study.plan.notebooks import notebook_of
 from touchline.study.plan.schemas import validate
 from touchline.study.plan.sources import is_fetched, without_inherited_claims
@@ -49,13 +50,20 @@ class Overrides:
         self.changes = dict(_differences(standard, config))
         self.folder = config.get("data") if DATA in repr(config) else None
         self.fetches = "downloads" in config and not self.folder
-        self.root = f"data/{self.study}/fetched" if self.fetches else self.folder  # what {data} stands for
+        fetched = f"data/{self.study}/fetched"
+        self.root = fetched if self.fetches else self.folder  # what {data} stands for
+        self.roots = list(filter(None, [fetched, self.folder]))
+        self.downloads = (
+            download_recipes(config["downloads"], fetched, self.folder) if "downloads" in config else {}
+        )
         if DATA in repr(config) and not (self.fetches or (self.folder and Path(self.folder).is_dir())):
             cause = f"{self.folder}: no such folder" if self.folder else "none is given"
             raise InputError(
                 f"the {self.study} study reads a data folder (DATA=folder, or --config data=folder): {cause}"
             )
-        self.config, self.standard = (with_data(each, self.root) for each in (config, standard))
+        self.config, self.standard = (
+            with_data(with_downloads(each, fetched, self.downloads), self.root) for each in (config, standard)
+        )
         readable = "+".join(f"{name}-{value}" for name, value in sorted(self.parameters.items()))
         is_enough = _laid_on(standard, {"parameters": self.parameters}) == config
         is_readable = is_enough and re.fullmatch(r"[\w.+-]{1,80}", readable)

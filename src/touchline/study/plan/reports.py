@@ -82,10 +82,8 @@ class Reports:
             self.tracking.check_dataset(dataset, report, with_data)
         for _, tracker, protocol in self._cells(report):
             self.tracking.check_tracker(tracker, with_data)
-            if "results" in self.tracking.variant(tracker) and protocol != "ope":
-                raise InputError(
-                    f"{report}: {tracker} is a folder of one-pass results, so it has no {protocol}"
-                )
+            if "results" in self.tracking.variant(tracker) and protocol not in ("ope", "reset"):
+                raise InputError(f"{report}: {tracker} is a folder of results, so it has no {protocol}")
         for dataset in own.get("timing", {}):
             for tracker in self.timing(report, dataset).trackers:
                 self.tracking.check_tracker(tracker, with_data)

@@ -11,7 +11,7 @@ from touchline.study.records import changes, read_record
 
 RENDERERS, FETCHERS = "touchline.synthetic.", "touchline.datasets."
 OF_FOOTAGE = ("path", "make", "synthetic")
-SHARED = ("layout", "clips", "last_frame", *OF_FOOTAGE)
+SHARED = ("layout", "rules", "clips", "last_frame", *OF_FOOTAGE)
 
 
 class Origin(Flag):

@@ -8,12 +8,11 @@ from typing import Any
 
 from snakemake.io import ancient
 
-from touchline.core.errors import InputError
+from touchline.core.errors import InputError, note
 from touchline.study.digests import ABSENT, digest, listing
 from touchline.study.guard import require_own
 from touchline.study.plan.blur import with_thresholds
 from touchline.study.plan.config import Config, read_yaml
-from touchline.study.plan.downloads import download_recipes
 from touchline.study.plan.fouls import Fouls
 from touchline.study.plan.fpga import Fpga
 from touchline.study.plan.identity import data
@@ -40,8 +39,8 @@ class Study:
         )
         # By folder, for both studies: the function and settings that render or fetch it.
         self.recipes: dict[str, Config] = {} if self.standard is self else self.standard.recipes
-        if overrides.fetches and self.standard is self:
-            self.recipes |= download_recipes(self.config["downloads"], str(overrides.root))
+        self.recipes |= overrides.downloads
+        self._announce = cache(note)
         self._changes = cache(self._read_changes)
         self.tracking = Tracking(self)
         self.reports = Reports(self)
@@ -134,6 +133,8 @@ class Study:
             raise InputError(f"{path}: no such file or folder ({what})")
         for folder in made:
             require_own(Path(folder))
+            if self.overrides.folder and folder in self.overrides.downloads:
+                self._announce(f"{self.overrides.folder} lacks what is fetched into {folder}")
             recipe, fetched = self.recipes[folder], read_record(Path(folder)).get("recipe")
             if Path(folder).exists() and fetched and is_fetched(fetched) and fetched != recipe:
                 raise InputError(f"{folder} was fetched with other settings; delete it to make it anew")

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from touchline.core.errors import InputError, unknown
-from touchline.datasets.layouts import Dataset, clip_names, is_clip, reader
+from touchline.datasets.layouts import CODED, Dataset, clip_names, clip_paths, is_clip, reader
+from touchline.datasets.truth import check_layout, require_own_rules
 from touchline.study.names import own_name, path_name
 from touchline.study.plan import variants
 from touchline.study.plan.identity import code
@@ -33,6 +34,7 @@ class Tracking:
     def _placed(self, name: str) -> Dataset:
         dataset = resolve_dataset(name, self.study.config["datasets"])
         owner = dataset.pop("owner")
+        check_layout(dataset["layout"])
         if "make" in dataset:
             return dataset | {"path": self.study.make(owner, dataset["make"])}
         return {"path": f"{self.study.data}/{owner}"} | dataset
@@ -58,7 +60,9 @@ class Tracking:
         return self.reading(dataset) | {"clips": self.clips(dataset)[:count]}
 
     def scored(self, dataset: str) -> Dataset:
-        return self.first_clips(dataset) | {"eao_lengths": self.datasets[dataset].get("eao_lengths")}
+        own = self.datasets[dataset]
+        rules = {"rules": own["rules"]} if "rules" in own else {}
+        return self.first_clips(dataset) | {"eao_lengths": own.get("eao_lengths")} | rules
 
     def labels(self, dataset: str) -> list[str]:
         return [*clips_files(self.scored(dataset)), f"{self.datasets[dataset]['path']}/attributes.csv"]
@@ -68,7 +72,7 @@ class Tracking:
 
     def downloads(self, *trackers: Variant) -> list[str]:
         """The fetched boxes and weights that they read, as a rule's inputs."""
-        paths = (path for each in trackers for path in variants.sources_of(each, self.study.overrides.root))
+        paths = (path for each in trackers for path in variants.sources_of(each, self.study.overrides.roots))
         made = self.study.recipes
         return self.study.inputs(*(path for path in paths if any(map(Path(path).is_relative_to, made))))
 
@@ -118,18 +122,19 @@ class Tracking:
         dataset = self.datasets[name]
         is_read = with_data or "clips" not in dataset  # Planning lists the clips that a config does not.
         if is_read and self.study.require(dataset["path"], f"the dataset {name}"):
+            require_own_rules(dataset)
             for folder in (Path(dataset["path"], clip) for clip in self.clips(name)):
                 if not is_clip(dataset["layout"], folder):
                     cause = (
                         f"no labels in the {dataset['layout']} layout"
-                        if folder.is_dir()
+                        if folder.is_dir() or dataset["layout"] not in CODED
                         else "no such folder"
                     )
                     raise InputError(f"{folder}: {cause} (a clip of the dataset {name})")
 
     def check_tracker(self, name: str, with_data: bool = True) -> None:
         variant = variants.resolve(name, self.defined)
-        sources = variants.sources_of(variant, self.study.overrides.root) if with_data else []
+        sources = variants.sources_of(variant, self.study.overrides.roots) if with_data else []
         own = [path for path in sources if self.study.require(path, f"the tracker {name}")]
         if own or "results" not in variant:
             variants.check(name, variant)
@@ -142,7 +147,7 @@ def clips_code(job: str, dataset: Dataset, *trackers: Variant) -> str:
 
 def clips_files(dataset: Dataset, *trackers: Variant) -> list[str]:
     named = (path for tracker in trackers for path in variants.data_of(tracker))
-    return [*(f"{dataset['path']}/{clip}" for clip in dataset["clips"]), *named]
+    return [*(path for clip in dataset["clips"] for path in clip_paths(dataset, clip)), *named]
 
 
 class Measurement(NamedTuple):

@@ -54,12 +54,12 @@ def data_of(variant: Variant) -> list[str]:
     ]
 
 
-def sources_of(variant: Variant, root: str | None) -> list[str]:
+def sources_of(variant: Variant, roots: list[str]) -> list[str]:
     """Its published boxes, or its `weights` in the study's data folder, whether or not they are there."""
     if "results" in variant:
         return [variant["results"]]
     weights = texts_in(variant["settings"].get("weights"))
-    return [text for text in weights if root and text.startswith(f"{Path(root)}/")]
+    return [text for text in weights if any(text.startswith(f"{Path(root)}/") for root in roots)]
 
 
 def check(name: str, variant: Variant) -> None:

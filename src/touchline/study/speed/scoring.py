@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from touchline.benchmark.curves import frame_errors
-from touchline.benchmark.resultfiles import ResultFolder
+from touchline.benchmark.resultfolders import ResultFolder
 from touchline.benchmark.runs import save_runs
 from touchline.core.files import write_json
 from touchline.datasets.foul_labels import SANCTIONS, TYPES, Label
@@ -28,11 +28,11 @@ def boxes(folder: Path, targets: int) -> list[Trial]:
         np.savetxt(results / f"{name}.txt", rows + random.normal(0, 3, rows.shape), "%.3f", ",")
     found = ResultFolder(results)
     runs = {folder / f"{target.name}.npz": found.read(target) for target in read_truth(truth)}
-    for path, run in runs.items():
-        save_runs(path, [run])
+    for path, own in runs.items():
+        save_runs(path, own)
 
     def through_api() -> object:
-        return [frame_errors(target, [found.read(target)]).measures() for target in read_truth(truth)]
+        return [frame_errors(target, found.read(target)).measures() for target in read_truth(truth)]
 
     files = {"runs": list(runs), "scores": folder / "scores.nc", "boxes": folder / "boxes"}
     through_job = job(
