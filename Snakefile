@@ -54,3 +54,4 @@ rule all:
         rules.site.output,
         rules.summary.output,
         STUDY.reports.everything(*STUDY.reports.config),
+        chosen_for(*STUDY.reports.config),

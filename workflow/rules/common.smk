@@ -10,10 +10,20 @@ wildcard_constraints:
     store="[0-9a-f]+",
 
 
+def once_made(grid):
+    """The file of a grid's choice. Until it is up to date, Snakemake asks again later."""
+    return checkpoints.choose.get(**grid.wildcards).output.choice
+
+
+def chosen_for(*reports):
+    return lambda w: [file for report in reports for file in STUDY.reports.chosen(report, once_made)]
+
+
 onstart:
     with guard.refusing():
         guard.lock(STUDY.name)
-        guard.make_way(output for job in workflow.dag.needrun_jobs() for output in job.output)
+        due = {str(output) for job in workflow.dag.needrun_jobs() for output in job.output}
+        guard.make_way(due | STUDY.after_choices(due))
 
 
 onsuccess:

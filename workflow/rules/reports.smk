@@ -13,6 +13,7 @@ rule notebook:
         notebook=lambda w: ancient(study(w).reports.notebook(w.report).path),
         results=lambda w: study(w).reports.results(w.report),
         runs=lambda w: study(w).reports.runs(w.report),
+        chosen=lambda w: study(w).reports.chosen(w.report, once_made, boxes=False),
     output:
         folder=directory("{results}/reports/{report}"),
         page="{results}/reports/{report}/page.json",
@@ -38,6 +39,7 @@ for report_name in STUDY.reports.config:
             report_name
         input:
             STUDY.reports.everything(report_name),
+            chosen_for(report_name),
 
 
 rule summary:

@@ -71,6 +71,21 @@ properties:
         results: {type: string, description: "A folder of one-pass result files, in place of a tracker."}
         time_limit: {type: number, exclusiveMinimum: 0, description: Seconds for one frame.}
         gpu: {type: boolean, description: Whether a cluster job asks for a GPU.}
+        seeds:
+          description: A count or a list. The tracker runs once with each, and is reported as their mean and spread.
+          type: [integer, array]
+          minimum: 1
+          minItems: 1
+          uniqueItems: true
+          items: {type: integer, minimum: 0, maximum: 2147483647}
+        grid:
+          description: Values to try for some settings; a.b is the key b of the setting a. The best combination is reported.
+          type: object
+          minProperties: 1
+          propertyNames: {pattern: '^\w+(\.\w+)*$'}
+          additionalProperties: {type: array, minItems: 1, uniqueItems: true}
+        choose_on: {type: string, description: The dataset on which the grid's best is picked. It shares no clip with one that is reported.}
+        choose_by: {type: string, description: The measure by which it is picked; by default auc.}
   leave_out: {type: array, items: {type: string}, description: Trackers that this study drops from every list.}
   reports:
     type: object

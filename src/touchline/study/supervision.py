@@ -1,6 +1,7 @@
 """Starting a study's tracker, and stopping one that hangs."""
 
 import faulthandler
+import inspect
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -12,6 +13,7 @@ from filelock import FileLock
 
 from touchline.benchmark.protocols import Start
 from touchline.core.errors import InputError
+from touchline.core.files import read_json
 from touchline.trackers.base import Group
 from touchline.trackers.registry import create_group, import_path, load
 
@@ -20,9 +22,20 @@ GRACE = 10.0  # s more, before a tracker stuck outside Python is killed
 LOCKS = Path(".cache/locks")
 
 
+def settings_of(variant: dict[str, Any]) -> dict[str, Any]:
+    """Those that its grid chose, if it names a `choice`, and with its seed if its class takes one."""
+    settings = read_json(Path(variant["choice"]))["settings"] if "choice" in variant else variant["settings"]
+    if "seed" not in variant:
+        return settings
+    seed, is_adapted = {"seed": variant["seed"]}, variant["tracker"] == "got10k" and "tracker" in settings
+    if "seed" not in inspect.signature(load((settings if is_adapted else variant)["tracker"])).parameters:
+        return settings
+    return settings | ({"arguments": settings.get("arguments", {}) | seed} if is_adapted else seed)
+
+
 def warmed_up(variant: dict[str, Any], start: Start, frame: np.ndarray) -> Callable[[], Group]:
     """A maker of the variant's groups, whose code has been compiled: by one job, while the others wait."""
-    make_group = partial(create_group, variant["tracker"], **variant["settings"])
+    make_group = partial(create_group, variant["tracker"], **settings_of(variant))
     load(variant["tracker"])
     LOCKS.mkdir(parents=True, exist_ok=True)
     with FileLock(LOCKS / import_path(variant["tracker"]).partition(":")[0]):

@@ -1,9 +1,13 @@
 """The job that turns one clip into raw boxes."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from touchline.benchmark.protocols import PROTOCOLS
+import numpy as np
+
+from touchline.benchmark.protocols import PROTOCOLS, Start
 from touchline.benchmark.resets import RESTART_DELAY, overlaps
 from touchline.benchmark.resultfolders import ResultFolder
 from touchline.benchmark.runner import frame_span, run_all
@@ -12,7 +16,10 @@ from touchline.core.errors import InputError
 from touchline.datasets.clip import DamagedClip, Target
 from touchline.datasets.layouts import Dataset, clip_paths, load_clip
 from touchline.study.reads import Reads
+from touchline.study.seeding import Seeded, seed_generators
 from touchline.study.supervision import in_time, warmed_up
+from touchline.trackers.base import Group
+from touchline.trackers.registry import load
 
 
 def track(
@@ -31,10 +38,20 @@ def track(
     done = []
     if starts := PROTOCOLS[protocol].plan(labelled, frames.size):  # The player protocol may find no run.
         first, stop = frame_span(starts)
-        make_group = warmed_up(variant, starts[0], next(frames.read(first, first + 1)))
+        make_group = _prepared(variant, starts[0], next(frames.read(first, first + 1)))
         done = run_all(make_group, starts, in_time(frames.read(first, stop), variant), PROTOCOLS[protocol])
     save_runs(runs, done)
     return reads.record()
+
+
+def _prepared(variant: dict[str, Any], start: Start, frame: np.ndarray) -> Callable[[], Group]:
+    if "seed" not in variant:
+        return warmed_up(variant, start, frame)
+    # A module may draw as it is imported, and may load torch; a network that it keeps is built in the warm-up.
+    seed_generators(variant["seed"])
+    load(variant["tracker"])
+    seed_generators(variant["seed"])
+    return partial(Seeded, warmed_up(variant, start, frame), variant["seed"])
 
 
 def _published(folder: ResultFolder, targets: list[Target], protocol: str) -> list[Run]:

@@ -1,7 +1,7 @@
 """A study's reports: what each reads, and where its page goes."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache, cached_property, reduce
 from operator import or_
 from os.path import relpath
@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from touchline.core.errors import InputError, unknown
+from touchline.core.files import read_json
 from touchline.study.plan.config import CONFIGS, DATA, Config, config_words, shared, value_at
+from touchline.study.plan.experiments import Point
+from touchline.study.plan.grids import Cell, Grid
 from touchline.study.plan.notebooks import Notebook, notebook_of
 from touchline.study.plan.sources import Origin, is_touched, origin
 from touchline.study.plan.topics import GATING, TEAM, TOPICS, Topic
@@ -40,6 +43,37 @@ class Reports:
             for tracker in benchmark["trackers"]:
                 yield from ((benchmark["dataset"], tracker, protocol) for protocol in benchmark["protocols"])
 
+    def _grids(self, report: str) -> list[Grid]:
+        trackers = dict.fromkeys(tracker for _, tracker, _ in self._cells(report))
+        return list(map(self.tracking.grid, filter(self.tracking.has_grid, trackers)))
+
+    def _settled(self, report: str) -> list[Cell]:
+        """What is scored whatever the grids choose, by the names of stored trackers."""
+        cells = [cell for grid in self._grids(report) for cell in grid.trials()]
+        for dataset, tracker, protocol in self._cells(report):
+            if not self.tracking.has_grid(tracker):
+                cells += [Cell(dataset, each, protocol) for each in self.tracking.stored(tracker)]
+        return cells
+
+    def chosen(self, report: str, choice: Callable[[Grid], str], boxes: bool = True) -> list[str]:
+        """The files of each grid's best point. `choice` gives the file that names it."""
+        return self._of_points(
+            report, lambda grid: [grid.points[read_json(Path(choice(grid)))["best"]]], boxes
+        )
+
+    def undecided(self, report: str, due: Container[str]) -> list[str]:
+        """The files of every point of the grids whose choice is due to be made."""
+        return self._of_points(report, lambda grid: grid.points if grid.choice in due else [], boxes=True)
+
+    def _of_points(self, report: str, pick: Callable[[Grid], list[Point]], boxes: bool) -> list[str]:
+        cells = []
+        for dataset, tracker, protocol in self._cells(report):
+            if self.tracking.has_grid(tracker):
+                points = pick(self.tracking.grid(tracker))
+                cells += [Cell(dataset, each, protocol) for point in points for each in point.stored]
+        files = [file for cell in cells for file in (self.tracking.scores(*cell), *self.tracking.runs(*cell))]
+        return files + [self.tracking.boxes(*cell) for cell in cells if boxes]
+
     def timing(self, report: str, dataset: str) -> Measurement:
         timing = self.config[report]["timing"][dataset]
         trackers = timing.get(
@@ -66,6 +100,7 @@ class Reports:
     def _datasets(self, report: str) -> list[str]:
         """The tracking datasets that the page reads, through any rule."""
         names = [benchmark["dataset"] for benchmark in self.benchmarks(report).values()]
+        names += [grid.dataset for grid in self._grids(report)]
         return list(
             dict.fromkeys([*names, *self._topic(report).datasets(), *self.config[report].get("timing", {})])
         )
@@ -80,8 +115,10 @@ class Reports:
         topic.check(with_data)
         for dataset in self._datasets(report):
             self.tracking.check_dataset(dataset, report, with_data)
-        for _, tracker, protocol in self._cells(report):
+        for dataset, tracker, protocol in self._cells(report):
             self.tracking.check_tracker(tracker, with_data)
+            if self.tracking.has_grid(tracker):
+                self.tracking.grid(tracker).check_apart(dataset, report, with_data)
             if "results" in self.tracking.variant(tracker) and protocol not in ("ope", "reset"):
                 raise InputError(f"{report}: {tracker} is a folder of results, so it has no {protocol}")
         for dataset in own.get("timing", {}):
@@ -95,7 +132,10 @@ class Reports:
         cells, datasets = list(self._cells(report)), self._datasets(report)
         stored: dict[str, dict[str, Any]] = {dataset: {} for dataset in datasets}
         for dataset, tracker, _ in cells:
-            stored[dataset][tracker] = self.tracking.folders(dataset, tracker)
+            stored[dataset] |= {
+                each: self.tracking.folders(dataset, each) for each in self.tracking.stored(tracker)
+            }
+        experiments = self.tracking.experiments
 
         def timing_file(dataset: str) -> str:
             return f"{self.study.root(lambda s: s.reports.timing(report, dataset))}/timings/{report}/{dataset}.csv"
@@ -111,7 +151,15 @@ class Reports:
             "datasets": {
                 name: self.tracking.datasets[name] | self.tracking.first_clips(name) for name in datasets
             },
-            "trackers": {tracker: self.tracking.variant(tracker) for _, tracker, _ in cells},
+            "trackers": {
+                name: self.tracking.variant(name) | experiments.design(name) for _, name, _ in cells
+            },
+            "points": {
+                name: [point.stored for point in experiments.points(name)]
+                for _, name, _ in cells
+                if experiments.design(name)
+            },
+            "choices": {grid.name: grid.choice for grid in self._grids(report)},
             "stored": stored,
             "timings": {dataset: timing_file(dataset) for dataset in own.get("timing", {})},
             "inputs": self._topic(report).files(),
@@ -160,9 +208,12 @@ class Reports:
         return [page] if is_wanted and DATA not in repr(standard.question(report)) else []
 
     def results(self, report: str) -> list[str]:
-        """The files that a page is made from."""
+        """The files that a page is made from, but for those that are `chosen`."""
         question = self.question(report)
-        files = [f"{question['stored'][d][t]['scores']}/{p}.nc" for d, t, p in self._cells(report)]
+        files = [
+            *(self.tracking.scores(*cell) for cell in self._settled(report)),
+            *question["choices"].values(),
+        ]
         for name, paths in question["inputs"].items():
             paths = f"{Path(paths).parent}{SUFFIX}" if name == "annotations" else paths
             files += [paths] if isinstance(paths, str) else paths
@@ -172,14 +223,14 @@ class Reports:
         """What lies behind those files, and is also for people to read."""
         files = [self.tracking.datasets[name]["path"] for name in self._datasets(report)]
         files = [path for path in files if path in self.study.recipes] + self.cut_clips(report)
-        files += [f"{self.tracking.folders(d, t)['boxes']}/{p}" for d, t, p in self._cells(report)]
+        files += [self.tracking.boxes(*cell) for cell in self._settled(report)]
         return files + self.runs(report) + self._topic(report).folders()
 
     def cut_clips(self, report: str) -> list[str]:
         return [self.study.fouls.clips] if "annotations" in self.question(report)["inputs"] else []
 
     def runs(self, report: str) -> list[str]:
-        return [run for cell in self._cells(report) for run in self.tracking.runs(*cell)]
+        return [run for cell in self._settled(report) for run in self.tracking.runs(*cell)]
 
     def read_directly(self, report: str) -> list[str]:
         """The data that a notebook may open."""

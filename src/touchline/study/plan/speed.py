@@ -79,6 +79,7 @@ class Speed:
     def check(self, with_data: bool) -> None:
         self.tracking.check_dataset(self.config["protocols"]["dataset"], "speed.protocols", with_data)
         for name in [*self.trackers, self.config["protocols"]["tracker"], *self.config["programs"]]:
+            self.tracking.refuse_grid(name, "speed")
             self.tracking.check_tracker(name, with_data)
 
     def gpus(self, name: str) -> int:

@@ -1,7 +1,7 @@
 """A study: its data, and where each of its results lies."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from touchline.study.plan.blur import with_thresholds
 from touchline.study.plan.config import Config, read_yaml
 from touchline.study.plan.fouls import Fouls
 from touchline.study.plan.fpga import Fpga
+from touchline.study.plan.grids import OF_GRID
 from touchline.study.plan.identity import data
 from touchline.study.plan.overrides import Overrides
 from touchline.study.plan.reports import Reports
@@ -77,6 +78,13 @@ class Study:
         """The study that a job belongs to, told by the folder that it writes to."""
         is_usual = (wildcards.get("results") or wildcards.get("data")) in (self.results, self.data)
         return self.standard if is_usual and wildcards.get("report") not in self.overrides.added else self
+
+    def after_choices(self, due: Collection[str]) -> set[str]:
+        """The outputs that a run may go on to write, once the grids' choices among those `due` are made."""
+        if not any(map(OF_GRID.fullmatch, due)):
+            return set()
+        asked = [(each.reports, report) for each in {self, self.standard} for report in each.reports.config]
+        return {file for reports, report in asked for file in reports.undecided(report, due)}
 
     def make(self, name: str, recipe: Config) -> str:
         """The folder that a recipe fills."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from touchline.study.guard import refusing
+from touchline.study.plan.grids import OF_GRID
 from touchline.study.plan.study import Study
 
 OF_TRACKER = re.compile(r"results/[^/]+/(?:ablations/cache/[^/]+/)?(?:runs|scores|boxes)/([^/]+)/([^/]+)/.+")
@@ -32,6 +33,8 @@ def _check_data(study: Study, targets: frozenset[str]) -> None:
     for target in map(relpath, sorted(targets) or ["all"]):
         if cell := OF_TRACKER.fullmatch(target):
             pairs.add(cell.groups())
+        elif grid := OF_GRID.fullmatch(target):
+            pairs.add((study.tracking.grid(grid[1]).dataset, grid[1]))
         elif target in study.recipes:
             study.require(target, "a target")
         else:

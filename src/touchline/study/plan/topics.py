@@ -55,6 +55,7 @@ class Gating(Topic):
 
     def check(self, with_data: bool) -> None:
         self._require_benchmark(GATING, "ablation")
+        self.study.tracking.refuse_grid("blur-kcf", self.report)
 
 
 class Team(Topic):

@@ -10,6 +10,8 @@ from touchline.datasets.layouts import CODED, Dataset, clip_names, clip_paths, i
 from touchline.datasets.truth import check_layout, require_own_rules
 from touchline.study.names import own_name, path_name
 from touchline.study.plan import variants
+from touchline.study.plan.experiments import Experiments, owner
+from touchline.study.plan.grids import Grid
 from touchline.study.plan.identity import code
 from touchline.study.plan.sources import resolve_dataset
 from touchline.study.plan.variants import Variant
@@ -25,11 +27,9 @@ class Tracking:
     def __init__(self, study: "Study") -> None:
         self.study, self.defined = study, study.config.get("trackers", {})
         self.datasets = {name: self._placed(name) for name in study.config["datasets"]}
-        self.clips, self.variant, self.folders = (
-            cache(self._clips),
-            cache(self._variant),
-            cache(self._folders),
-        )
+        self.experiments = Experiments(self.defined)
+        self.clips, self.folders, self.grid = cache(self._clips), cache(self._folders), cache(self._grid)
+        self.variant = cache(self.experiments.variant)
 
     def _placed(self, name: str) -> Dataset:
         dataset = resolve_dataset(name, self.study.config["datasets"])
@@ -42,12 +42,20 @@ class Tracking:
     def _clips(self, dataset: str) -> list[str]:
         return clip_names(self.datasets[dataset])
 
-    def _variant(self, name: str) -> Variant:
-        """Without `gpu`, which shapes no result."""
-        return {key: value for key, value in variants.resolve(name, self.defined).items() if key != "gpu"}
+    def _grid(self, tracker: str) -> Grid:
+        if not self.has_grid(tracker):
+            raise InputError(f"tracker {tracker}: has no grid")
+        return Grid(self, tracker)
+
+    def has_grid(self, tracker: str) -> bool:
+        return "grid" in self.experiments.design(tracker)
+
+    def stored(self, tracker: str) -> list[str]:
+        """The names under which its runs may lie: one for each seed of each point of its grid."""
+        return [each for point in self.experiments.points(tracker) for each in point.stored]
 
     def gpus(self, tracker: str) -> int:
-        return int(variants.resolve(tracker, self.defined).get("gpu", False))
+        return int(variants.resolve(owner(tracker), self.defined).get("gpu", False))
 
     def kept(self, trackers: list[str]) -> list[str]:
         return [tracker for tracker in trackers if tracker not in self.study.config.get("leave_out", [])]
@@ -67,14 +75,19 @@ class Tracking:
     def labels(self, dataset: str) -> list[str]:
         return [*clips_files(self.scored(dataset)), f"{self.datasets[dataset]['path']}/attributes.csv"]
 
+    def clip_paths(self, dataset: str) -> dict[str, list[Path]]:
+        alone = {clip: self.reading(dataset) | {"clips": [clip]} for clip in self.clips(dataset)}
+        return {clip: list(map(Path, clips_files(each))) for clip, each in alone.items()}
+
     def footage(self, dataset: str) -> list[str]:
         return self.study.inputs(self.datasets[dataset]["path"])
 
     def downloads(self, *trackers: Variant) -> list[str]:
-        """The fetched boxes and weights that they read, as a rule's inputs."""
+        """The fetched boxes and weights that they read, and their grids' choices, as a rule's inputs."""
         paths = (path for each in trackers for path in variants.sources_of(each, self.study.overrides.roots))
         made = self.study.recipes
-        return self.study.inputs(*(path for path in paths if any(map(Path(path).is_relative_to, made))))
+        fetched = self.study.inputs(*(path for path in paths if any(map(Path(path).is_relative_to, made))))
+        return fetched + [each["choice"] for each in trackers if "choice" in each]
 
     def one_run(self, wildcards: Any) -> tuple[Dataset, Variant]:
         return self.reading(wildcards.dataset) | {"clips": [own_name(wildcards.clip)]}, self.variant(
@@ -85,8 +98,13 @@ class Tracking:
         self, dataset: str, clips: int | None, trackers: Iterable[str], **sizes: int
     ) -> "Measurement":
         """Folders of published results are left out, since they cannot run."""
-        able = {name: self.variant(name) for name in trackers if "results" not in self.variant(name)}
+        able = {name: self._reported(name) for name in trackers if "results" not in self.variant(name)}
         return Measurement(self.first_clips(dataset, clips), able, **sizes)
+
+    def _reported(self, tracker: str) -> Variant:
+        """With its first seed, and with the file in which a job finds the settings that its grid chose."""
+        variant = self.variant(self.stored(tracker)[0])
+        return variant | {"choice": self.grid(tracker).choice} if self.has_grid(tracker) else variant
 
     def _folders(self, dataset: str, tracker: str) -> dict[str, str]:
         """Where the runs, scores and boxes lie. A changed tracker that equals a standard one shares its results."""
@@ -112,6 +130,12 @@ class Tracking:
         except InputError:
             return False
 
+    def scores(self, dataset: str, tracker: str, protocol: str) -> str:
+        return f"{self.folders(dataset, tracker)['scores']}/{protocol}.nc"
+
+    def boxes(self, dataset: str, tracker: str, protocol: str) -> str:
+        return f"{self.folders(dataset, tracker)['boxes']}/{protocol}"
+
     def runs(self, dataset: str, tracker: str, protocol: str) -> list[str]:
         folder = self.folders(dataset, tracker)["runs"]
         return [f"{folder}/{protocol}/{path_name(clip)}.npz" for clip in self.clips(dataset)]
@@ -133,11 +157,21 @@ class Tracking:
                     raise InputError(f"{folder}: {cause} (a clip of the dataset {name})")
 
     def check_tracker(self, name: str, with_data: bool = True) -> None:
-        variant = variants.resolve(name, self.defined)
-        sources = variants.sources_of(variant, self.study.overrides.roots) if with_data else []
-        own = [path for path in sources if self.study.require(path, f"the tracker {name}")]
-        if own or "results" not in variant:
-            variants.check(name, variant)
+        name = owner(name)
+        if self.has_grid(name):
+            self.check_dataset(self.grid(name).dataset, f"{name}'s choose_on", with_data)
+        for point in self.experiments.points(name):
+            variant = self.variant(point.stored[0]) | ({"gpu": True} if self.gpus(name) else {})
+            sources = variants.sources_of(variant, self.study.overrides.roots) if with_data else []
+            own = [path for path in sources if self.study.require(path, f"the tracker {name}")]
+            if own or "results" not in variant:
+                variants.check(name, variant)
+
+    def refuse_grid(self, tracker: str, user: str) -> None:
+        if self.has_grid(tracker):
+            raise InputError(
+                f"{user}: cannot use {tracker}, which has a grid; give the grid to a variant of it"
+            )
 
 
 def clips_code(job: str, dataset: Dataset, *trackers: Variant) -> str:

@@ -1,10 +1,15 @@
 """Named trackers: a built-in or imported tracker with a set of settings, or a folder of published boxes."""
 
+import inspect
+import json
 import re
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from touchline.core.errors import InputError, unknown
+from touchline.study.plan.config import value_at
 from touchline.study.plan.identity import code_digest, data
 from touchline.study.plan.memo import once
 from touchline.study.reads import is_users, texts_in
@@ -26,7 +31,26 @@ def resolve(name: str, defined: dict[str, Variant]) -> Variant:
     if "results" in parent:
         raise InputError(f"tracker {name}: {own['tracker']} is a folder of results, so it has no variants")
     settings = dict(sorted((parent["settings"] | own.get("settings", {})).items()))
+    if "grid" in parent:  # What a variant sets itself is no longer searched.
+        parent["grid"] = {k: v for k, v in parent["grid"].items() if value_at(own.get("settings"), k) is None}
     return dict(sorted((parent | own | {"tracker": parent["tracker"], "settings": settings}).items()))
+
+
+def defaults_of(variant: Variant) -> dict[str, Any]:
+    """The tracker's own values of its settings, as far as a config could state them."""
+    return _defaults(variant["tracker"], code_digest(import_path(variant["tracker"]).partition(":")[0]))
+
+
+@cache
+def _defaults(tracker: str, code: str) -> dict[str, Any]:
+    def read() -> dict[str, Any]:
+        found = {}
+        for name, parameter in inspect.signature(load(tracker)).parameters.items():
+            with suppress(TypeError, ValueError):
+                found[name] = json.loads(json.dumps(parameter.default, allow_nan=False))
+        return found
+
+    return once(["defaults", tracker, code], read)
 
 
 def code_of(*variants: Variant) -> list[str]:
@@ -71,11 +95,12 @@ def check(name: str, variant: Variant) -> None:
 
     def build() -> None:
         from touchline.core.settings import check_settings
+        from touchline.study.supervision import settings_of
 
-        check_settings(name, load(variant["tracker"]), variant["settings"])
+        check_settings(name, load(variant["tracker"]), settings_of(variant))
         if ":" not in variant["tracker"] and not variant.get("gpu"):  # Building the rest may load a network.
             try:
-                create(variant["tracker"], **variant["settings"])
+                create(variant["tracker"], **settings_of(variant))
             except InputError as error:
                 raise InputError(f"tracker {name}: {error}") from error
 

@@ -61,25 +61,24 @@ def _by_hand(name: str, study: str, data: str | None, parameters: dict[str, Any]
     ]
     reports.notebook(name).check_parameters(key for cell in injected for key in assigned(cell))
 
-    command = [sys.executable, "-m", "snakemake", *reports.results(name), *reports.raw_results(name)]
-    command += [
-        "--cores",
-        "all",
-        "--quiet",
-        "--config",
-        *config_words(choice),
-        *(["--configfile", *map(str, files)] if files else []),
-    ]
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
-    if done.returncode:
-        causes = [line for line in done.stdout.splitlines() if line.startswith("error: ")]
-        raise InputError(f"the workflow could not make this page's results: {(causes or [done.stdout])[0]}")
+    _make([*reports.results(name), *reports.raw_results(name)], choice, files)
+    if chosen := reports.chosen(name, lambda grid: grid.choice):
+        _make(chosen, choice, files)
     context = reports.context(name)
     # Running the notebook by hand, perhaps with edits, must not change what the workflow recorded.
     return context | {
         "folder": f".cache/by-hand/{study}/{name}",
         "parameters": context["parameters"] | parameters,
     }
+
+
+def _make(targets: list[str], config: dict[str, Any], files: list[Path]) -> None:
+    command = [sys.executable, "-m", "snakemake", *targets, "--cores", "all", "--quiet"]
+    command += ["--config", *config_words(config), *(["--configfile", *map(str, files)] if files else [])]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    if done.returncode:
+        causes = [line for line in done.stdout.splitlines() if line.startswith("error: ")]
+        raise InputError(f"the workflow could not make this page's results: {(causes or [done.stdout])[0]}")
 
 
 def _or_default(key: str, value: Any, context: Context) -> Any:

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from touchline.benchmark.curves import LOST_BELOW, frame_errors
 from touchline.benchmark.runs import FAILED, SKIPPED, Run
-from touchline.core.errors import unknown
 from touchline.datasets.clip import Target
 from touchline.study.report.page import Page
 from touchline.study.report.panels import legend_below, panels
@@ -59,9 +58,6 @@ def show_failures(
 ) -> None:
     """A table of each tracker's `count` worst sequences, and a figure of that many of them over time."""
     trackers, protocol = trackers or results.trackers, protocol or results.protocols[0]
-    for tracker in trackers:
-        if tracker not in results.trackers:
-            raise unknown("tracker of this benchmark", tracker, results.trackers)
     worst = {tracker: worst_targets(results, tracker, protocol)[:count] for tracker in trackers}
     rows = {
         (tracker, target): course(results, tracker, target, protocol).row()

@@ -9,13 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import xarray as xr
+from numpy.typing import ArrayLike
 
 from touchline.benchmark.runs import Run, load_runs
+from touchline.core.errors import unknown
+from touchline.core.files import read_json
 from touchline.core.statistics import MIN_CLUSTERS, Estimate, ratio, resampled, resampling_weights
 from touchline.datasets.clip import Clip
 from touchline.datasets.layouts import load_clip
 from touchline.study.names import path_name
 from touchline.study.report.style import LABELS
+from touchline.study.supervision import settings_of
 from touchline.trackers.base import Tracker
 from touchline.trackers.registry import create
 
@@ -31,8 +35,16 @@ def _holding(table: pd.DataFrame, measure: str) -> pd.DataFrame:
     return table
 
 
+def spread(by_seed: ArrayLike) -> float:
+    """The sample standard deviation; NaN for a single seed."""
+    return float(pd.Series(by_seed, dtype=float).std())
+
+
 class Results:
-    """Some trackers on one dataset. Where no protocol is named, the benchmark's first is meant."""
+    """Some trackers on one dataset. Where no protocol is named, the benchmark's first is meant.
+
+    A tracker with a grid is its best point, and the scores of one with seeds are their mean.
+    """
 
     def __init__(self, context: dict[str, Any], name: str) -> None:
         benchmark = context["benchmarks"][name]
@@ -42,7 +54,13 @@ class Results:
         self.dataset = context["datasets"][self.dataset_name]
         self.clips: list[str] = self.dataset["clips"]
         self.synthetic: bool = self.dataset.get("synthetic", False)
-        self.variants = context["trackers"]
+        files = context.get("choices", {})
+        self.choices = {each: read_json(Path(files[each])) for each in self.trackers if each in files}
+        self.variants = dict(context["trackers"])
+        self._seeded = {each: points[0] for each, points in context.get("points", {}).items()}
+        for tracker, choice in self.choices.items():
+            self.variants[tracker] = self.variants[tracker] | {"settings": choice["settings"]}
+            self._seeded[tracker] = context["points"][tracker][choice["best"]]
         self._folders = context["stored"][self.dataset_name]
         self._timings = context["timings"].get(self.dataset_name)
         self._stored, self.clip = cache(self._read), cache(self._clip)
@@ -50,9 +68,26 @@ class Results:
     def _read(self, tracker: str, protocol: str) -> xr.Dataset:
         return xr.load_dataset(Path(self._folders[tracker]["scores"], f"{protocol}.nc"), engine="scipy")
 
+    def seeds(self, tracker: str) -> list[int]:
+        return self.variants[tracker].get("seeds", [])
+
+    def stored_as(self, tracker: str) -> list[str]:
+        """The names of its folders of runs, boxes and scores: one for each seed."""
+        if tracker not in self._seeded and tracker not in self._folders:
+            raise unknown("tracker of this benchmark", tracker, self.trackers)
+        return self._seeded.get(tracker, [tracker])
+
     def of(self, tracker: str, protocol: str | None = None, where: Where = None) -> xr.Dataset:
         """One tracker's scores by target."""
-        scores = self._stored(tracker, protocol or self.protocols[0])
+        first, *others = (self._selected(each, protocol, where) for each in self.stored_as(tracker))
+        if not others:
+            return first
+        return xr.concat([first, *others], "seed", coords="minimal", compat="override").mean(
+            "seed", keep_attrs=True
+        )
+
+    def _selected(self, stored: str, protocol: str | None, where: Where) -> xr.Dataset:
+        scores = self._stored(stored, protocol or self.protocols[0])
         if where is None:
             return scores
         if isinstance(where, str) and where in scores["tag"]:
@@ -69,8 +104,18 @@ class Results:
         self, tracker: str, measure: str, protocol: str | None = None, where: Where = None
     ) -> np.ndarray:
         """A measure under each resample. Arithmetic on these is paired; `Estimate.of` gives the interval."""
+        return self._seed_samples(tracker, measure, protocol, where).mean(axis=0)
+
+    def by_seed(
+        self, tracker: str, measure: str, protocol: str | None = None, where: Where = None
+    ) -> np.ndarray:
+        return self._seed_samples(tracker, measure, protocol, where)[:, 0]
+
+    def _seed_samples(self, tracker: str, measure: str, protocol: str | None, where: Where) -> np.ndarray:
         protocol = "reset" if measure in RESET_MEASURES else protocol
-        return resampled(self.of(tracker, protocol, where), measure)
+        return np.array(
+            [resampled(self._selected(each, protocol, where), measure) for each in self.stored_as(tracker)]
+        )
 
     def estimate(
         self, tracker: str, measure: str, protocol: str | None = None, where: Where = None
@@ -88,13 +133,18 @@ class Results:
     def summary(
         self, protocol: str | None = None, measures: Sequence[str] | None = None, where: Where = None
     ) -> pd.DataFrame:
-        """Estimates by tracker and measure."""
+        """Estimates by tracker and measure, and where there are seeds, the spread of AUC or EAO over them."""
         measures = measures or (
             RESET_MEASURES if (protocol or self.protocols[0]) == "reset" else CURVE_MEASURES
         )
-        return self._table(
+        table = self._table(
             {LABELS[m]: [self.estimate(t, m, protocol, where) for t in self.trackers] for m in measures}
         )
+        if any(map(self.seeds, self.trackers)):
+            main = next((each for each in ("auc", "eao") if each in measures), measures[0])
+            spreads = [spread(self.by_seed(t, main, protocol, where)) for t in self.trackers]
+            table.insert(list(measures).index(main) + 1, f"SD of {LABELS[main]} over seeds", spreads)
+        return table
 
     def against(
         self,
@@ -183,9 +233,14 @@ class Results:
         return load_clip(self.dataset, name)
 
     def runs(self, tracker: str, clip: str, protocol: str | None = None) -> list[Run]:
-        folder = Path(self._folders[tracker]["runs"], protocol or self.protocols[0])
-        return load_runs(folder / f"{path_name(clip)}.npz")
+        """Seed after seed."""
+        folders = (
+            Path(self._folders[each]["runs"], protocol or self.protocols[0])
+            for each in self.stored_as(tracker)
+        )
+        return [run for folder in folders for run in load_runs(folder / f"{path_name(clip)}.npz")]
 
     def create(self, tracker: str) -> Tracker:
         """A new instance with this study's settings, to look inside."""
-        return create(self.variants[tracker]["tracker"], **self.variants[tracker]["settings"])
+        variant = self.variants[tracker] | ({"seed": seeds[0]} if (seeds := self.seeds(tracker)) else {})
+        return create(variant["tracker"], **settings_of(variant))

@@ -1,0 +1,42 @@
+"""The job that picks the best point of a grid."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from touchline.core.errors import InputError, unknown
+from touchline.core.files import write_json
+from touchline.core.statistics import Estimate, resampled
+
+FORMAT = 1
+LOWER_IS_BETTER = ("lost", "failures")
+
+
+def choose(*, grid: dict[str, Any], choice: Path) -> None:
+    """By the mean over the seeds. Of equal points the first wins."""
+    measure, points, scores = grid["measure"], [], []
+    for point in grid["points"]:
+        by_seed = np.array([_samples(path, measure) for path in point["scores"]])
+        score = Estimate.of(by_seed.mean(axis=0))
+        scores.append(score.value)
+        points.append({"values": point["values"], "score": _json(score), "by_seed": _json(by_seed[:, 0])})
+    if np.isnan(scores).all():
+        raise InputError(f"no point of the grid has a value of {measure}, so none can be chosen")
+    best = int(np.nanargmin(scores) if measure in LOWER_IS_BETTER else np.nanargmax(scores))
+    settings = grid["points"][best]["settings"]
+    write_json(choice, {"format": FORMAT, "best": best, "settings": settings, "points": points})
+
+
+def _json(numbers: Iterable[float]) -> list[float | None]:
+    return [None if np.isnan(number) else float(number) for number in numbers]
+
+
+def _samples(path: str, measure: str) -> np.ndarray:
+    scores = xr.load_dataset(path, engine="scipy")
+    known = [str(name) for name, values in scores.items() if values.dims == ("target",)]
+    if measure not in known and measure != "eao":
+        raise unknown("choose_by", measure, known)
+    return resampled(scores, measure)

@@ -1,0 +1,73 @@
+"""Where a grid's best point is chosen, and that this is not where it is reported."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from touchline.core.errors import InputError
+from touchline.study.plan.config import Config
+from touchline.study.plan.experiments import Point
+from touchline.study.plan.identity import data
+
+if TYPE_CHECKING:
+    from touchline.study.plan.tracking import Tracking
+
+OF_GRID = re.compile(r"results/.+/derived/grids/([^/]+)\.json")
+OF_RESETS = ("accuracy", "failures", "eao")
+
+
+class Cell(NamedTuple):
+    dataset: str
+    tracker: str
+    protocol: str
+
+
+class Grid:
+    def __init__(self, tracking: "Tracking", name: str) -> None:
+        self.tracking, self.name = tracking, name
+        design = tracking.experiments.design(name)
+        self.dataset, self.measure = design["choose_on"], design["choose_by"]
+        self.protocol = "reset" if self.measure in OF_RESETS else "ope"
+        self.points = tracking.experiments.points(name)
+
+    def trials(self, *points: Point) -> list[Cell]:
+        """What is scored in order to choose: of these points, or all."""
+        stored = (each for point in points or self.points for each in point.stored)
+        return [Cell(self.dataset, each, self.protocol) for each in dict.fromkeys(stored)]
+
+    @property
+    def question(self) -> Config:
+        """All that the job which chooses is told."""
+        points = [
+            {
+                "values": point.values,
+                "settings": self.tracking.variant(point.stored[0])["settings"],
+                "scores": [self.tracking.scores(*cell) for cell in self.trials(point)],
+            }
+            for point in self.points
+        ]
+        return {"measure": self.measure, "points": points}
+
+    @property
+    def wildcards(self) -> dict[str, str]:
+        root = self.tracking.study.root(lambda study: study.tracking.grid(self.name).question)
+        return {"results": root, "tracker": self.name}
+
+    @property
+    def choice(self) -> str:
+        return "{results}/derived/grids/{tracker}.json".format(**self.wildcards)
+
+    def check_apart(self, reported: str, report: str, with_data: bool) -> None:
+        """Refuse a clip that is in both datasets, or with the data at hand, a copy of one."""
+        identities: list[Callable[[list[Path]], object]] = [lambda paths: tuple(map(Path.resolve, paths))]
+        if with_data:
+            identities.append(lambda paths: data(*paths) if any(map(Path.exists, paths)) else tuple(paths))
+        for identity in identities:
+            seen = {identity(paths) for paths in self.tracking.clip_paths(self.dataset).values()}
+            clips = self.tracking.clip_paths(reported)
+            if both := [clip for clip, paths in clips.items() if identity(paths) in seen]:
+                raise InputError(
+                    f"{report}: {self.name} is chosen on {self.dataset} and reported on {reported}, which share "
+                    f"{len(both)} clip(s), such as {both[0]}; give each dataset `clips` that the other lacks"
+                )
