@@ -38,6 +38,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/datasets.smk"
 include: "workflow/rules/tracking.smk"
 include: "workflow/rules/scoring.smk"
+include: "workflow/rules/grids.smk"
 include: "workflow/rules/timing.smk"
 include: "workflow/rules/blur.smk"
 include: "workflow/rules/fpga.smk"
@@ -54,4 +55,4 @@ rule all:
         rules.site.output,
         rules.summary.output,
         STUDY.reports.everything(*STUDY.reports.config),
-        chosen_for(*STUDY.reports.config),
+        lambda w: [file for name in STUDY.reports.config for file in STUDY.reports.chosen(name, once_made)],

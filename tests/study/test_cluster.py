@@ -13,7 +13,7 @@ from touchline.study.names import own_name, path_name
 PROFILE = yaml.safe_load((ROOT / "workflow/profiles/slurm/config.yaml").read_text())
 DEFAULT = yaml.safe_load((ROOT / "workflow/profiles/default/config.yaml").read_text())
 SOURCE = "\n".join(path.read_text() for path in sorted(ROOT.glob("workflow/rules/*.smk")))
-RULE = r"^( *)(?:rule|use rule (\w+) as) (\w+)(?: with)?:\n((?:\1 +.*\n)+)"
+RULE = r"^( *)(?:rule|checkpoint|use rule (\w+) as) (\w+)(?: with)?:\n((?:\1 +.*\n)+)"
 BODIES = {}
 for _, parent, name, body in re.findall(RULE, SOURCE, re.M):
     BODIES[name] = BODIES.get(parent, "") + body

@@ -4,12 +4,12 @@ import json
 import re
 import shutil
 
+import nbformat
 import pytest
 import yaml
-from conftest import ROOT
-from project import Project
+from project import Project, examples
 
-EXAMPLES = dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", (ROOT / "docs" / "extending.md").read_text(), re.S))
+EXAMPLES = examples("extending.md")
 CONFIGS = [name for name in EXAMPLES if name.endswith(".yaml")]
 ODD_NAME = '=<b>"Bob\'s" $(touch hacked) {clip} 球'
 BROKEN = """
@@ -31,6 +31,9 @@ def extended(tmp_path_factory):
     standard = {path: path.stat().st_mtime_ns for path in project.root.glob("results/demo/*/otb/kcf/ope*")}
     for name, text in EXAMPLES.items():
         (project.root / name).write_text(text)
+    notebook = nbformat.read(project.root / "notebooks/comparison.ipynb", 4)
+    notebook.cells[2:] = [nbformat.v4.new_code_cell(EXAMPLES["my_notebook.ipynb"])]
+    nbformat.write(notebook, project.root / "notebooks/my_notebook.ipynb")
     shutil.copytree(project.root / "data/demo/otb/Pan", project.root / "data/own/lab" / ODD_NAME)
     shutil.copytree(project.root / "results/demo/boxes/otb/kcf/ope", project.root / "data/own/their-boxes")
     (project.root / "only.yaml").write_text("reports: {comparison: null}")
@@ -50,10 +53,12 @@ def test_each_example_is_scored(extended):
         for report in metrics
         for name, row in metrics[report]["main"].items()
     }
-    assert len(metrics) == len(CONFIGS) == 5
+    assert len(metrics) == len(CONFIGS) == 6
     assert auc["my_tracker", "template"] > auc["my_got10k", "identity"] > 0
     assert auc["my_results", "their-paper"] == auc["my_results", "kcf"] != auc["my_variant", "kcf-narrow"]
     assert auc["my_data", "kcf"] > 0.5
+    gain = auc["my_notebook", "sa"] - auc["my_notebook", "kcf"]
+    assert metrics["my_notebook"]["gain"] == pytest.approx(gain, abs=1e-5) != 0
 
 
 def test_the_standard_results_are_left_alone(extended):

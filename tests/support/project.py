@@ -35,6 +35,11 @@ IDENTITY = {f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for w
 PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
 
+def examples(page):
+    """The code blocks of a page of the docs that begin with a file's name, by that name."""
+    return dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S))
+
+
 class Project:
     def __init__(self, root):
         self.root = root

@@ -15,10 +15,6 @@ def once_made(grid):
     return checkpoints.choose.get(**grid.wildcards).output.choice
 
 
-def chosen_for(*reports):
-    return lambda w: [file for report in reports for file in STUDY.reports.chosen(report, once_made)]
-
-
 onstart:
     with guard.refusing():
         guard.lock(STUDY.name)

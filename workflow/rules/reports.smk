@@ -39,7 +39,7 @@ for report_name in STUDY.reports.config:
             report_name
         input:
             STUDY.reports.everything(report_name),
-            chosen_for(report_name),
+            lambda w, name=report_name: STUDY.reports.chosen(name, once_made),
 
 
 rule summary:
@@ -78,6 +78,7 @@ rule site:
         index=f"{SUMMARY}/site/index.html",
     params:
         footage=STUDY.config["site"].get("footage", False),
+        front=lambda w: {key: text for key, text in STUDY.config["site"].items() if key != "footage"},
         command=lambda w: STUDY.reports.whole_command,
         committed=COMMITTED,
         data=lambda w: data("CITATION.cff", *expand("{folder}/{kept}", folder=COMMITTED, kept=["claims.csv", "tables"])),
@@ -91,4 +92,4 @@ rule site:
         "python -m touchline.study.jobs reports:publish --log {log:q} --record {output:q}"
         " --pages {input.pages:q} --claims {input.claims:q} --metrics {input.metrics:q}"
         " --footage {params.footage} --command {params.command:q} --committed {params.committed:q}"
-        " --site {output.site:q}"
+        " --front {params.front:q} --site {output.site:q}"

@@ -85,7 +85,9 @@ properties:
           propertyNames: {pattern: '^\w+(\.\w+)*$'}
           additionalProperties: {type: array, minItems: 1, uniqueItems: true}
         choose_on: {type: string, description: The dataset on which the grid's best is picked. It shares no clip with one that is reported.}
-        choose_by: {type: string, description: The measure by which it is picked; by default auc.}
+        choose_by:
+          description: The measure by which it is picked; by default auc.
+          enum: [auc, precision, mean_iou, lost, accuracy, failures, eao]
   leave_out: {type: array, items: {type: string}, description: Trackers that this study drops from every list.}
   reports:
     type: object
@@ -95,6 +97,7 @@ properties:
       additionalProperties: false
       properties:
         notebook: {type: string, description: By default the report's name.}
+        title: {type: string, minLength: 1, description: By default the notebook's heading.}
         parameters: {type: object}
         data: {type: string, description: What the page says of data other than its tracking datasets.}
         sections: {type: array, items: {type: string}, description: Config sections that the page shows.}
@@ -124,4 +127,6 @@ properties:
     type: object
     additionalProperties: false
     properties:
+      title: {type: string, minLength: 1, description: 'By default Touchline, or the name of a study that judges no claim.'}
+      description: {type: string, description: Stands under the title.}
       footage: {type: boolean, description: Whether frames of real footage go into the site.}

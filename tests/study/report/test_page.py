@@ -67,7 +67,7 @@ class Book:
     def html(self, record):
         cells = [nbformat.v4.new_markdown_cell("# T"), nbformat.v4.new_code_cell("", outputs=self.outputs)]
         nbformat.write(nbformat.v4.new_notebook(cells=cells), self.folder / "notebook.ipynb")
-        return render_page(record, self.folder / "notebook.ipynb", footage=False, in_site=True)
+        return render_page(record, self.folder / "notebook.ipynb", footage=False, site="S")
 
 
 @pytest.fixture
@@ -284,7 +284,10 @@ class TwoClips(Results):
     def __init__(self):
         self.trackers, self.protocols, self.clips = ["t"], ["ope", "reset"], ["A", "B"]
 
-    def of(self, tracker, protocol=None, where=None):
+    def stored_as(self, tracker):
+        return [tracker]
+
+    def _selected(self, stored, protocol, where):
         measures = ("precision", "auc", "mean_iou", "lost", "accuracy", "failures")
         variables = dict.fromkeys(measures, ("target", [0.25, 0.75])) | {
             "success_curve": (("target", "overlap"), [[1, 0], [1, 1]]),

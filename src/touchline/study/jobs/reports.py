@@ -16,7 +16,7 @@ from touchline.study.report.claims import COLUMNS, PAPERS, for_print
 from touchline.study.report.latex import write_latex
 from touchline.study.report.markup import render_page
 from touchline.study.report.record import read_page
-from touchline.study.report.site import write_index
+from touchline.study.report.site import default_front, write_index
 from touchline.study.report.tables import write_csv
 
 FORMAT = 1
@@ -45,10 +45,10 @@ def execute(*, context: dict[str, Any], page: Path, html: Path) -> None:
     if not findings.exists():
         raise InputError(f"{context['notebook']['path']}: must end with page.finish(conclusion)")
     made = {"format": FORMAT, "commit": provenance.commit(), "hardware": provenance.hardware()}
-    title = "".join(read_json(executed)["cells"][0]["source"]).partition("\n")[0].lstrip("# ")
-    record = made | context | read_json(findings) | {"title": title}
+    heading = "".join(read_json(executed)["cells"][0]["source"]).partition("\n")[0].lstrip("# ")
+    record = made | context | read_json(findings) | {"title": context["own_title"] or heading}
     findings.unlink()
-    html.write_text(render_page(record, executed, footage=True, in_site=False), encoding="utf-8")
+    html.write_text(render_page(record, executed, footage=True), encoding="utf-8")
     write_json(page, record | {"files": listing(folder)})  # Later jobs depend on this one file.
 
 
@@ -85,10 +85,12 @@ def publish(
     command: str,
     committed: list[Path],
     site: Path,
+    front: dict[str, str] | None = None,
 ) -> None:
-    """`committed` has the folder of the real study's results, unless this is that study."""
+    """`committed` has the real study's folder, unless this is that study. `front` has a title and description."""
     records = [read_page(page) for page in pages]
     table = _claims(records)
+    front = default_front(records) | (front or {})
     with atomic(site) as folder:
         folder.mkdir()
         for page, record in zip(pages, records, strict=True):
@@ -98,13 +100,14 @@ def publish(
                 is_free = footage or figure.with_suffix(".png").name in record["figures"]
                 if is_free and figure.suffix in (".pdf", ".svg"):  # The page holds the PNG.
                     shutil.copy(figure, figures)
-            text = render_page(record, page.with_name("notebook.ipynb"), footage, in_site=True)
+            text = render_page(record, page.with_name("notebook.ipynb"), footage, front["title"])
             (folder / record["name"] / "index.html").write_text(text, encoding="utf-8")
-        for path in (claims, metrics):
-            shutil.copy(path, folder)
-        write_latex(for_print(table), folder / "claims.tex")
+        shutil.copy(metrics, folder)
+        if len(table):
+            shutil.copy(claims, folder)
+            write_latex(for_print(table), folder / "claims.tex")
         (folder / ".nojekyll").touch()  # GitHub Pages then serves the files as they are.
-        write_index(folder, records, table, next(iter(committed), None), command)
+        write_index(folder, records, table, next(iter(committed), None), command, front)
 
 
 def _claims(records: list[dict[str, Any]]) -> pd.DataFrame:

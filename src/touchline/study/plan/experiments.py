@@ -52,7 +52,9 @@ class Experiments:
             design["seeds"] = list(range(design["seeds"]))
         if "seeds" in design and "seed" in variant["settings"] | design.get("grid", {}):
             raise InputError(f"tracker {name}: has both `seeds` and a setting `seed`; keep only `seeds`")
-        if not design.get("grid"):
+        if "grid" not in design and (stray := design.keys() - {"seeds"}):
+            raise InputError(f"tracker {name}: has no grid, so `{min(stray)}` would choose nothing")
+        if not design.get("grid"):  # It may have set all that it inherited.
             return {key: value for key, value in design.items() if key == "seeds"}
         if "choose_on" not in design:
             raise InputError(

@@ -19,7 +19,7 @@ from touchline.trackers.registry import TRACKERS
 
 # Keys, joined by slashes, whose value shapes no result; and places where a new entry only adds one.
 NEUTRAL = re.compile(
-    r"(trackers|datasets)/[^/]+/name|"
+    r"(trackers|datasets)/[^/]+/name|reports/[^/]+/title|"
     r"study|data|downloads|compare|site|fouls/(threads|gpu)|trackers/[^/]+/(gpu|time_limit)"
 )
 ADDABLE = re.compile(

@@ -272,6 +272,7 @@ class Reports:
         return question | {
             "datasets": datasets,
             "names": {kind: self._display_names(kind, question) for kind in ("trackers", "datasets")},
+            "own_title": self.config[report].get("title", ""),
             "folder": str(Path(self.page(report)).parent),
             "synthetic": is_synthetic,
             "mixed": is_synthetic and Origin.REAL in found,

@@ -51,7 +51,7 @@ def show_grids(page: Page) -> None:
         table = table.set_index(list(values)).assign(**{label: scores})
         if "seeds" in design:
             table["SD over seeds"] = [spread(point["by_seed"]) for point in points]
-        page.table(table, f"grid_{tracker}", caption)
+        page.table(table, f"grid_{tracker}", "The same points as numbers.")
         for key, value in values.items():
             page.metric(f"{page.context['name']}/chosen/{tracker}/{key}", value)
 

@@ -43,14 +43,17 @@ def render(template: str, **values: Any) -> str:
     return TEMPLATES.get_template(template).render(values)
 
 
-def render_page(record: dict[str, Any], notebook: Path, footage: bool, in_site: bool) -> str:
-    """An executed notebook. The first cell is its title and introduction."""
+def render_page(record: dict[str, Any], notebook: Path, footage: bool, site: str = "") -> str:
+    """An executed notebook, whose first cell is its title and introduction. `site` is the title of its site."""
 
     def is_doubtful(marks: dict[str, Any]) -> bool:
         """Of a picture. Only Page.figure looks for frames in one."""
         return record.get("unmarked_footage") or not (record["publishable"] or "licensed" in marks)
 
     introduction, *cells = (_cell(cell, footage, is_doubtful) for cell in read_json(notebook)["cells"])
+    if title := record.get("own_title"):
+        rest = re.sub(r"(?s)\A<h1>.*?</h1>", "", introduction)
+        introduction = Markup("<h1>{}</h1>").format(inline(title)) + Markup(rest)
     shown = {key: record[key] for key in ("parameters", "benchmarks", "trackers", "datasets")} | record[
         "settings"
     ]
@@ -59,19 +62,21 @@ def render_page(record: dict[str, Any], notebook: Path, footage: bool, in_site: 
         width=100,
         default_flow_style=None,
     )
-    words = set(
-        re.findall(r"\w+", re.sub(r"(?s)<details.*?</details>|<[^>]*>", " ", "".join([introduction, *cells])))
-    )
     return render(
         "page.html.j2",
-        terms={term: meaning for term, meaning in TERMS.items() if term in words},
+        terms=terms_in("".join([introduction, *cells])),
         page=record,
         introduction=introduction,
         cells=cells,
         settings=settings,
         changes=changes_notice(record["changes"]),
-        in_site=in_site,
+        site=site,
     )
+
+
+def terms_in(markup: str) -> dict[str, str]:
+    words = set(re.findall(r"\w+", re.sub(r"(?s)<details.*?</details>|<[^>]*>", " ", markup)))
+    return {term: meaning for term, meaning in TERMS.items() if term in words}
 
 
 def changes_notice(changes: dict[str, list[Any]]) -> Markup:

@@ -1,4 +1,4 @@
-"""The index of a site: the papers, their verdicts, and the real ones if the study has none of its own."""
+"""The index of a site: its reports, and if they judge claims, the papers and their verdicts."""
 
 from pathlib import Path
 from typing import Any
@@ -9,14 +9,29 @@ import yaml
 from touchline.core.errors import InputError
 from touchline.core.files import read_text
 from touchline.study.report import claims, tables
-from touchline.study.report.markup import TERMS, render
+from touchline.study.report.markup import TERMS, render, terms_in
 
 CITATIONS = Path("CITATION.cff")
 REAL_PAGES = "real-results"
+OURS = {
+    "title": "Touchline",
+    "description": "We rebuilt the methods of four papers on visual tracking and soccer video, and tested whether "
+    "their claims hold.",
+}
+
+
+def default_front(pages: list[dict[str, Any]]) -> dict[str, str]:
+    """A study that judges none of the papers' claims is somebody's own."""
+    return OURS if any(page["claims"] for page in pages) else {"title": pages[0]["study"], "description": ""}
 
 
 def write_index(
-    site: Path, pages: list[dict[str, Any]], own: pd.DataFrame, committed: Path | None, command: str
+    site: Path,
+    pages: list[dict[str, Any]],
+    own: pd.DataFrame,
+    committed: Path | None,
+    command: str,
+    front: dict[str, str],
 ) -> None:
     """`committed` is the folder of a real study's results. Only what git keeps of it is read."""
     rows = [
@@ -28,13 +43,14 @@ def write_index(
     text = render(
         "index.html.j2",
         pages=pages,
-        papers=_papers(),
+        front=front,
+        papers=_papers() if rows else {},
         own=rows,
         real=_committed_claims(committed, site) if committed and has_real else [],
         committed=committed,
         verdicts=claims.VERDICTS,
         rule=claims.RULE,
-        terms=TERMS,
+        terms=TERMS if rows else terms_in(" ".join(page["conclusion"] for page in pages)),
         command=command,
     )
     (site / "index.html").write_text(text, encoding="utf-8")

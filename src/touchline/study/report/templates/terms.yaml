@@ -1,5 +1,5 @@
 # The index defines all of these, and a page those that it uses.
-KCF: Kernelised correlation filter, the tracker that two of the papers start from. It keeps its first box's size.
+KCF: Kernelised correlation filter. It keeps its first box's size.
 SA: Scale-adaptive KCF, which tries several sizes in each frame.
 HOG: Histograms of oriented gradients, the features that KCF sees.
 OTB: The Object Tracking Benchmark. Its 2015 edition has 100 targets.
