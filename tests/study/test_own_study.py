@@ -15,17 +15,22 @@ from touchline.synthetic.tracking import render_otb
 STUDY = ("--config", "study=my_paper")
 CONFIG, RESULTS = "config/my_paper.yaml", "results/my_paper"
 SEQUENCES = {"person-2": "Pan", "person-1": "Zoom", "person-5": "Hidden"}
+FRAMES, ABSENT = 16, 2
 POINTS = ["particles@count-10@spread-1", "particles@count-10", "particles@spread-1", "particles"]
 
 
 def write_data(own):
-    """Rendered footage, and results that trail the truth by three frames."""
-    render_otb(folder=own / "rendered", names=list(SEQUENCES.values()), frames=16, seed=0)
+    """Rendered footage as LaSOT lays it out, and results that trail the truth by three frames."""
+    render_otb(folder=own / "rendered", names=list(SEQUENCES.values()), frames=FRAMES, seed=0)
     (own / "their-results").mkdir()
-    (own / "lasot").mkdir()
+    (own / "lasot/person").mkdir(parents=True)
     for name, scene in SEQUENCES.items():
-        folder = (own / "rendered" / scene).rename(own / "lasot" / name)
-        rows = (folder / "groundtruth_rect.txt").read_text().splitlines()
+        folder = (own / "rendered" / scene).rename(own / "lasot/person" / name)
+        rows = (folder / "groundtruth_rect.txt").rename(folder / "groundtruth.txt").read_text().splitlines()
+        for frame in list(folder.glob("img/*.jpg")):
+            frame.rename(frame.with_stem(frame.stem.zfill(8)))
+        (folder / "full_occlusion.txt").write_text(",".join("0" * (FRAMES - ABSENT) + "1" * ABSENT))
+        (folder / "out_of_view.txt").write_text(",".join("0" * FRAMES))
         (own / "their-results" / f"{name}.txt").write_text("\n".join(rows[:1] * 3 + rows[:-3]))
 
 
@@ -73,6 +78,11 @@ def test_the_seeds_are_one_row_with_their_spread(results):
     assert list(table.index) == ["their-paper", "particles"] and len(set(scores)) > 1
     assert table.loc["particles", "AUC"] == pytest.approx(scores.mean(), abs=1e-5)
     assert table.loc["particles", "SD of AUC over seeds"] == pytest.approx(scores.std(ddof=1), abs=1e-5)
+
+
+def test_absent_frames_are_misses_as_in_lasot(results):
+    success = xr.load_dataset(results / "scores/test/their-paper/ope.nc")["success_curve"]
+    assert success.sel(overlap=0).values.tolist() == [1 - ABSENT / FRAMES] * 2
 
 
 def test_it_ends_in_a_pdf_figure_and_a_latex_table(results, tmp_path):

@@ -86,8 +86,8 @@ properties:
           additionalProperties: {type: array, minItems: 1, uniqueItems: true}
         choose_on: {type: string, description: The dataset on which the grid's best is picked. It shares no clip with one that is reported.}
         choose_by:
-          description: The measure by which it is picked; by default auc.
-          enum: [auc, precision, mean_iou, lost, accuracy, failures, eao]
+          description: The measure by which it is picked; by default the one by which that benchmark ranks.
+          enum: [auc, precision, mean_iou, lost, accuracy, failures, eao, norm_precision, ao, sr50, sr75, f_score]
   leave_out: {type: array, items: {type: string}, description: Trackers that this study drops from every list.}
   reports:
     type: object

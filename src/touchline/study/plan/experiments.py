@@ -60,7 +60,7 @@ class Experiments:
             raise InputError(
                 f"tracker {name}: a grid needs `choose_on`, the dataset on which to pick the best"
             )
-        return {"choose_by": "auc"} | design
+        return design
 
     def variant(self, stored: str) -> Variant:
         """What a job runs. A tracker's own name stands for its settings without the grid, and no seed."""

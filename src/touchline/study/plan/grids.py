@@ -27,7 +27,7 @@ class Grid:
     def __init__(self, tracking: "Tracking", name: str) -> None:
         self.tracking, self.name = tracking, name
         design = tracking.experiments.design(name)
-        self.dataset, self.measure = design["choose_on"], design["choose_by"]
+        self.dataset, self.measure = design["choose_on"], design.get("choose_by")
         self.protocol = "reset" if self.measure in OF_RESETS else "ope"
         self.points = tracking.experiments.points(name)
 

@@ -38,7 +38,7 @@ def show_grids(page: Page) -> None:
     found = {tracker: each for each in page.benchmarks.values() for tracker in each.choices}
     for tracker, results in found.items():
         design, choice = results.variants[tracker], results.choices[tracker]
-        label, points = LABELS[design["choose_by"]], choice["points"]
+        label, points = LABELS[choice["measure"]], choice["points"]
         scores = [Estimate(*np.array(point["score"], float)) for point in points]
         values = points[choice["best"]]["values"]
         caption = (

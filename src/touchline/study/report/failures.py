@@ -58,6 +58,9 @@ def show_failures(
 ) -> None:
     """A table of each tracker's `count` worst sequences, and a figure of that many of them over time."""
     trackers, protocol = trackers or results.trackers, protocol or results.protocols[0]
+    if results.of(trackers[0], protocol).attrs.get("withheld"):
+        page.say("The labels are withheld, so failures cannot be found.")
+        return
     worst = {tracker: worst_targets(results, tracker, protocol)[:count] for tracker in trackers}
     rows = {
         (tracker, target): course(results, tracker, target, protocol).row()
