@@ -49,9 +49,9 @@ def here(tmp_path, monkeypatch):
     return tmp_path
 
 
-def study(trackers, tuning=None, **report):
+def study(trackers, tuning=None, test=None, **report):
     datasets = {
-        "test": {"layout": "otb", "path": "clips", "clips": ["a"]},
+        "test": test or {"layout": "otb", "path": "clips", "clips": ["a"]},
         "tuning": tuning or {"same_as": "test", "clips": ["b"]},
     }
     report |= {"notebook": "comparison", "benchmarks": {"main": {"dataset": "test", "trackers": ["t"]}}}
@@ -123,6 +123,19 @@ def test_a_reported_sequence_under_another_name_is_no_tuning_data(here, duplicat
     duplicate(here / "clips/a", here / "clips/c")
     with pytest.raises(InputError, match=r"share 1 clip\(s\), such as a"):
         study({"t": grid(window=[2, 3])}, {"same_as": "test", "clips": ["b", "c"]}).reports.check("r")
+
+
+def test_two_benchmarks_that_label_one_video_are_not_apart(here):
+    (here / "uav/data_seq/UAV123/car1").mkdir(parents=True)
+    for folder, name in (("UAV123", "car1_1"), ("UAV20L", "car1")):
+        (here / "uav/anno" / folder).mkdir(parents=True)
+        (here / "uav/anno" / folder / f"{name}.txt").write_text(f"1,1,5,{len(name)}\n")
+    with pytest.raises(InputError, match="such as car1"):
+        study(
+            {"t": grid(window=[2, 3])},
+            {"layout": "uav20l", "path": "uav"},
+            {"layout": "uav123", "path": "uav"},
+        )
 
 
 def test_a_seed_gives_the_same_boxes_whatever_else_the_job_runs(here):

@@ -1,7 +1,6 @@
 """Where a grid's best point is chosen, and that this is not where it is reported."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -59,15 +58,17 @@ class Grid:
         return "{results}/derived/grids/{tracker}.json".format(**self.wildcards)
 
     def check_apart(self, reported: str, report: str, with_data: bool) -> None:
-        """Refuse a clip that is in both datasets, or with the data at hand, a copy of one."""
-        identities: list[Callable[[list[Path]], object]] = [lambda paths: tuple(map(Path.resolve, paths))]
-        if with_data:
-            identities.append(lambda paths: data(*paths) if any(map(Path.exists, paths)) else tuple(paths))
-        for identity in identities:
-            seen = {identity(paths) for paths in self.tracking.clip_paths(self.dataset).values()}
-            clips = self.tracking.clip_paths(reported)
-            if both := [clip for clip, paths in clips.items() if identity(paths) in seen]:
-                raise InputError(
-                    f"{report}: {self.name} is chosen on {self.dataset} and reported on {reported}, which share "
-                    f"{len(both)} clip(s), such as {both[0]}; give each dataset `clips` that the other lacks"
-                )
+        """Refuse footage that is in both datasets, or with the data at hand, a copy of it."""
+
+        def marks(paths: list[Path]) -> set[object]:
+            """A clip's labels may lie apart from its folder of frames, and two benchmarks may label one video."""
+            parts = [[path] for path in paths if path.is_dir()] or [paths]
+            places = {tuple(map(Path.resolve, part)) for part in parts}
+            return {*places, *(data(*part) for part in parts if with_data and part[0].exists())}
+
+        seen = set().union(*map(marks, self.tracking.sources(self.dataset).values()))
+        if both := [clip for clip, paths in self.tracking.sources(reported).items() if marks(paths) & seen]:
+            raise InputError(
+                f"{report}: {self.name} is chosen on {self.dataset} and reported on {reported}, which share "
+                f"{len(both)} clip(s), such as {both[0]}; give each dataset `clips` that the other lacks"
+            )

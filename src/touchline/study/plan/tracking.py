@@ -29,7 +29,7 @@ class Tracking:
         self.datasets = {name: self._placed(name) for name in study.config["datasets"]}
         self.experiments = Experiments(self.defined)
         self.clips, self.folders, self.grid = cache(self._clips), cache(self._folders), cache(self._grid)
-        self.variant = cache(self.experiments.variant)
+        self.variant, self.sources = cache(self.experiments.variant), cache(self._sources)
 
     def _placed(self, name: str) -> Dataset:
         dataset = resolve_dataset(name, self.study.config["datasets"])
@@ -75,9 +75,11 @@ class Tracking:
     def labels(self, dataset: str) -> list[str]:
         return [*clips_files(self.scored(dataset)), f"{self.datasets[dataset]['path']}/attributes.csv"]
 
-    def clip_paths(self, dataset: str) -> dict[str, list[Path]]:
-        alone = {clip: self.reading(dataset) | {"clips": [clip]} for clip in self.clips(dataset)}
-        return {clip: list(map(Path, clips_files(each))) for clip, each in alone.items()}
+    def _sources(self, dataset: str) -> dict[str, list[Path]]:
+        """The files and folders of each clip."""
+        return {
+            clip: list(map(Path, clip_paths(self.reading(dataset), clip))) for clip in self.clips(dataset)
+        }
 
     def footage(self, dataset: str) -> list[str]:
         return self.study.inputs(self.datasets[dataset]["path"])
