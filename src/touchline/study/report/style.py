@@ -43,6 +43,11 @@ LABELS = {
     "failures": "failures a run",
     "eao": "EAO",
     "tagged_iou": "mean IoU in tagged frames",
+    "norm_precision": "normalised precision",
+    "ao": "AO",
+    "sr50": "SR at 0.5",
+    "sr75": "SR at 0.75",
+    "f_score": "F-score",
 }
 _numbers: dict[str, int] = {}  # of the open page's looks, by tracker
 
