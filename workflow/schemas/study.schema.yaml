@@ -110,7 +110,7 @@ properties:
             properties:
               dataset: {type: string}
               trackers: {$ref: '#/$defs/names'}
-              protocols: {type: array, minItems: 1, items: {enum: [ope, tre, sre, reset, joint]}}
+              protocols: {type: array, minItems: 1, items: {enum: [ope, tre, sre, reset, joint, mot]}}
         timing:
           description: By dataset. Trackers are timed on the first frames of the first runs of the first clips.
           type: object

@@ -3,6 +3,7 @@
 import argparse
 import json
 from pathlib import Path
+from zipfile import is_zipfile
 
 from touchline.core.box_tables import read_box_table
 from touchline.core.errors import InputError, note
@@ -38,6 +39,8 @@ def pairs_of(results: Path, truth: Path) -> dict[str, tuple[Path, Path | None]]:
         return {}
     from touchline.benchmark.many.results import result_file
 
+    if is_zipfile(results):
+        raise InputError(f"{results}: is an archive or a workbook; give its tables as text files")
     if results.is_file():
         named = [
             name for name in sequences if len(sequences) == 1 or name.casefold() == results.stem.casefold()

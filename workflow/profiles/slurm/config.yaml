@@ -22,6 +22,7 @@ set-resources:
   render: {mem_mb: 4000, runtime: 60}
   track: {mem_mb: 4000, runtime: 240}
   score: {mem_mb: 4000, runtime: 30}
+  score_many: {mem_mb: 4000, runtime: 30}
   choose: {mem_mb: 2000, runtime: 10}
   time_trackers: {mem_mb: 16000, runtime: 240, slurm_extra: "'--exclusive'"}
   notebook: {mem_mb: 8000, runtime: 60}

@@ -8,6 +8,7 @@ from os.path import relpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from touchline.benchmark import many
 from touchline.core.errors import InputError, unknown
 from touchline.core.files import read_json
 from touchline.study.plan.config import CONFIGS, DATA, Config, config_words, shared, value_at
@@ -119,7 +120,9 @@ class Reports:
             self.tracking.check_tracker(tracker, with_data)
             if self.tracking.has_grid(tracker):
                 self.tracking.grid(tracker).check_apart(dataset, report, with_data)
-            if "results" in self.tracking.variant(tracker) and protocol not in ("ope", "reset"):
+            if protocol == many.PROTOCOL:
+                self.tracking.check_whole_clips(dataset, report)
+            elif "results" in self.tracking.variant(tracker) and protocol not in ("ope", "reset"):
                 raise InputError(f"{report}: {tracker} is a folder of results, so it has no {protocol}")
         for dataset in own.get("timing", {}):
             for tracker in self.timing(report, dataset).trackers:

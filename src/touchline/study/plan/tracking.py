@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from touchline.benchmark import many
 from touchline.core.errors import InputError, unknown
 from touchline.datasets.layouts import CODED, Dataset, clip_names, clip_paths, is_clip, reader
 from touchline.datasets.truth import check_layout, require_own_rules
@@ -53,6 +54,10 @@ class Tracking:
     def stored(self, tracker: str) -> list[str]:
         """The names under which its runs may lie: one for each seed of each point of its grid."""
         return [each for point in self.experiments.points(tracker) for each in point.stored]
+
+    def published(self, tracker: str) -> list[str]:
+        """Its folder of results, if it is one."""
+        return [self.variant(tracker)["results"]] if "results" in self.variant(tracker) else []
 
     def gpus(self, tracker: str) -> int:
         return int(variants.resolve(owner(tracker), self.defined).get("gpu", False))
@@ -139,6 +144,8 @@ class Tracking:
         return f"{self.folders(dataset, tracker)['boxes']}/{protocol}"
 
     def runs(self, dataset: str, tracker: str, protocol: str) -> list[str]:
+        if protocol == many.PROTOCOL:  # which reads a folder of results as it is
+            return [] if self.published(tracker) else self.runs(dataset, tracker, many.RUNS)
         folder = self.folders(dataset, tracker)["runs"]
         return [f"{folder}/{protocol}/{path_name(clip)}.npz" for clip in self.clips(dataset)]
 
@@ -157,6 +164,10 @@ class Tracking:
                         else "no such folder"
                     )
                     raise InputError(f"{folder}: {cause} (a clip of the dataset {name})")
+
+    def check_whole_clips(self, name: str, user: str) -> None:
+        if self.datasets[name]["layout"] != "mot" or "sample" in self.datasets[name]:
+            raise InputError(f"{user}: the protocol mot needs whole clips in the mot layout, unlike {name}'s")
 
     def check_tracker(self, name: str, with_data: bool = True) -> None:
         name = owner(name)

@@ -56,7 +56,8 @@ class Page:
             for key, paths in self.context["inputs"].items()
         }
         self.settings: dict[str, Any] = self.context["settings"]
-        self.benchmarks = {name: Results(self.context, name) for name in self.context["benchmarks"]}
+        benchmarks = {name: Results(self.context, name) for name in self.context["benchmarks"]}
+        self.benchmarks = {name: results for name, results in benchmarks.items() if results.protocols}
         # All are keyed, so that a cell that runs again replaces what it recorded.
         self._claims: dict[tuple[str, str], dict[str, str]] = {}
         self._goals: dict[str, dict[str, str]] = {}

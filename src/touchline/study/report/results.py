@@ -11,6 +11,7 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import ArrayLike
 
+from touchline.benchmark import many
 from touchline.benchmark.runs import Run, load_runs
 from touchline.core.errors import unknown
 from touchline.core.files import read_json
@@ -49,7 +50,9 @@ class Results:
     def __init__(self, context: dict[str, Any], name: str) -> None:
         benchmark = context["benchmarks"][name]
         self.trackers: list[str] = benchmark["trackers"]
-        self.protocols: list[str] = benchmark["protocols"]
+        self.protocols = [
+            each for each in benchmark["protocols"] if each != many.PROTOCOL
+        ]  # of single targets
         self.dataset_name: str = benchmark["dataset"]
         self.dataset = context["datasets"][self.dataset_name]
         self.clips: list[str] = self.dataset["clips"]

@@ -11,6 +11,9 @@ IoU: Intersection over union of two boxes, from 0 when apart to 1 when equal. Be
 AUC: Area under the success plot, which is the share of frames whose IoU is above each threshold.
 precision: The share of frames in which the box's centre is within 20 px of the true one.
 EAO: Expected average overlap, VOT's mean IoU of a run in which every frame after a failure counts as 0.
+HOTA: Higher order tracking accuracy of many targets, the geometric mean of DetA (finding them) and AssA (keeping their ids).
+IDF1: The share of true and reported boxes that match when each id has one partner for the whole clip.
+MOTA: Multiple object tracking accuracy, 1 minus the misses, false positives and id switches for each true box.
 PSR: Peak-to-sidelobe ratio, how many standard deviations a response's peak stands above the rest.
 APCE: Average peak-to-correlation energy, a response's squared range over its mean squared height above the minimum.
 BA: Balanced accuracy, the mean over the classes of the share of each that is recognised.
