@@ -384,6 +384,10 @@ claims:
     goal: cutting clips against one ffmpeg call each
     at_least: 1
     unit: ×
+  scoring-against-got10k:
+    goal: scoring boxes against the got10k package
+    at_least: 2
+    unit: ×
   fine-tuning-against-reference:
     goal: fine-tuning on a GPU against the reference recipe
     at_least: 3

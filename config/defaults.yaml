@@ -52,7 +52,7 @@ speed:
   cases:
     decoding: {size: 25, picture: [1920, 1080]}
     start_up: {size: 25, picture: [1920, 1080]}
-    box_scores: {size: 50}
+    box_scores: {size: 28}
     foul_scores: {size: 300}
     cutting: {size: 1}
     classifier:

@@ -96,7 +96,7 @@ speed:
   cases:
     decoding: {picture: [1280, 720]}
     start_up: {picture: [1280, 720]}
-    box_scores: {size: 16}
+    box_scores: {size: 4}
     classifier: {jobs: false}
     fine_tuning:
     workflow: {size: 1}

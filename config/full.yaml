@@ -145,7 +145,6 @@ fouls:
 speed:
   cases:
     decoding: {size: 250}
-    box_scores: {size: 100}
     cutting: {size: 25}
     classifier:
       size: 16

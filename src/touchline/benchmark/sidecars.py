@@ -1,6 +1,7 @@
 """The times and confidences that toolkits write beside a run's boxes."""
 
 import math
+import os
 import re
 from pathlib import Path
 
@@ -15,8 +16,9 @@ TIME_FILES = ("{run}_time.value", "{run}_time.txt", "times/{run}_time.txt", "{fo
 
 
 def _beside(result: Path, patterns: tuple[str, ...]) -> Path | None:
-    paths = (result.parent / each.format(run=result.stem, folder=result.parent.name) for each in patterns)
-    return next(filter(Path.is_file, paths), None)
+    folder, run = result.parent, result.stem
+    paths = (f"{folder}/{each.format(run=run, folder=folder.name)}" for each in patterns)
+    return next(map(Path, filter(os.path.isfile, paths)), None)
 
 
 def read_confidence(result: Path, rows: int) -> np.ndarray:

@@ -27,6 +27,7 @@ from touchline.core.cells import (
 from touchline.core.columns import Names, box_columns, first_of, plain_names
 from touchline.core.errors import InputError
 from touchline.core.files import read_lines
+from touchline.core.plain_rows import plain_rows
 
 TEXT_SUFFIXES = frozenset({".txt", ".csv", ".tsv"})
 BOX = 4  # numbers, at the least
@@ -68,6 +69,8 @@ def read_table(path: Path, special: SpecialRow | None = None) -> Table:
 
     Empty rows, `#` comments and titles are not data. A header must name a box's columns.
     """
+    if (rows := plain_rows(Path(path), BOX)) is not None:
+        return Table(path, (), rows)
     with closing(_lines(Path(path))) as lines:
         names, separator, opening = _header(path, lines)
         return _Body(path, names, separator, special).read(chain(opening, lines))

@@ -3,7 +3,7 @@
 from functools import partial
 from os.path import abspath
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,9 @@ from touchline.core.errors import InputError, note
 from touchline.core.files import read_ini, read_text
 from touchline.datasets.clip import Clip, DamagedClip
 from touchline.datasets.players import Labels, crossing_sample, player_runs
-from touchline.footage.frames import Frames, open_frames
+
+if TYPE_CHECKING:  # Scoring needs no OpenCV, which is slow to import.
+    from touchline.footage.frames import Frames
 
 MARKER = "gt/gt.txt"
 VIDEO_SUFFIXES = {".mp4", ".mkv", ".mov", ".avi", ".webm", ".m4v", ".ts"}
@@ -158,7 +160,9 @@ def _size(folder: Path) -> tuple[int, int]:
     return (int(width), int(height)) if width.isdigit() and height.isdigit() else _frames(folder, 0).size
 
 
-def _video(path: Path) -> Frames:
+def _video(path: Path) -> "Frames":
+    from touchline.footage.frames import open_frames
+
     try:
         frames = open_frames(path)
         frames.time_of(frames.count - 1)  # Counting scans the file, which finds a truncated one.
@@ -167,7 +171,9 @@ def _video(path: Path) -> Frames:
     return frames
 
 
-def _frames(folder: Path, labelled: int) -> Frames:
+def _frames(folder: Path, labelled: int) -> "Frames":
+    from touchline.footage.frames import open_frames
+
     info = read_ini(folder / "seqinfo.ini")
     images = folder / info.get("imdir", "img1")
     videos = [path for path in folder.glob("[!.]*") if path.suffix.lower() in VIDEO_SUFFIXES]

@@ -25,7 +25,7 @@ CASES = {
     "start_up": Case(
         "start_up:start_up", "frames", ("cli.track", "cli.score", "cli.fouls", "trackers.general.tracker")
     ),
-    "box_scores": Case("scoring:boxes", "targets", ("cli.score", "study.jobs.scoring")),
+    "box_scores": Case("scoring:boxes", "targets", ("cli.score", "study.jobs.scoring", "datasets.described")),
     "foul_scores": Case("scoring:fouls", "actions", ("cli.fouls", "study.jobs.foul_scoring")),
     "cutting": Case("cutting:cutting", "fouls", ("cli.fouls",)),
     "classifier": Case("fouls:classifier", "actions", ("cli.fouls", "study.jobs.foul_training")),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from touchline.benchmark.curves import frame_errors
+from touchline.benchmark.measures import scored, total
 from touchline.benchmark.resultfolders import ResultFolder
 from touchline.benchmark.runs import save_runs
 from touchline.core.files import write_json
@@ -12,34 +12,45 @@ from touchline.datasets.foul_labels import SANCTIONS, TYPES, Label
 from touchline.datasets.truth import read_truth
 from touchline.fouls.scoring import predictions
 from touchline.fouls.scoring.scores import Marks
-from touchline.study.speed.inputs import TRUTH
+from touchline.study.speed.box_reference import got10k_report
 from touchline.study.speed.trials import API, COMMAND, WORKFLOW, Trial, command, job
 
-ROWS = 600  # of a target; OTB's mean
+ROWS = 2450  # of a target; the mean of LaSOT's test set
+FEATURE = "scoring boxes"
 
 
 def boxes(folder: Path, targets: int) -> list[Trial]:
+    """In LaSOT's layout, with results to 17 digits, as pysot writes them."""
     random, truth, results = np.random.default_rng(0), folder / "truth", folder / "results"
+    rows = random.integers(20, 200, (ROWS, 4))
+    texts = [_as_text(each) for each in (rows, rows + random.normal(0, 1, rows.shape).clip(-2, 2))]
     results.mkdir()
     for name in map(str, range(targets)):
         (truth / name).mkdir(parents=True)
-        rows = random.integers(20, 200, (ROWS, 4))
-        np.savetxt(truth / name / TRUTH, rows, "%d", ",")
-        np.savetxt(results / f"{name}.txt", rows + random.normal(0, 3, rows.shape), "%.3f", ",")
+        (truth / name / "groundtruth.txt").write_text(texts[0])
+        (results / f"{name}.txt").write_text(texts[1])
+        for flags in ("full_occlusion.txt", "out_of_view.txt"):
+            (truth / name / flags).write_text(",".join("0" * ROWS))
     found = ResultFolder(results)
     runs = {folder / f"{target.name}.npz": found.read(target) for target in read_truth(truth)}
     for path, own in runs.items():
         save_runs(path, own)
 
     def through_api() -> object:
-        return [frame_errors(target, found.read(target)).measures() for target in read_truth(truth)]
+        labels, stored = read_truth(truth), ResultFolder(results)
+        return total(*scored(labels, [stored.read(target) for target in labels]))
 
     files = {"runs": list(runs), "scores": folder / "scores.nc", "boxes": folder / "boxes"}
     through_job = job(
-        "scoring:score", folder, dataset={"layout": "otb", "path": str(truth)}, protocol="ope", **files
+        "scoring:score", folder, dataset={"layout": "lasot", "path": str(truth)}, protocol="ope", **files
     )
     calls = {API: through_api, COMMAND: command("score", results, "--truth", truth), WORKFLOW: through_job}
-    return [Trial("scoring boxes", interface, call) for interface, call in calls.items()]
+    trials = [Trial(FEATURE, interface, call) for interface, call in calls.items()]
+    return [*trials, Trial(FEATURE, API, got10k_report(truth, results, folder / "report"), "got10k")]
+
+
+def _as_text(rows: np.ndarray) -> str:
+    return "".join(",".join(map(str, row)) + "\n" for row in rows.tolist())
 
 
 def fouls(folder: Path, actions: int) -> list[Trial]:
