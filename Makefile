@@ -28,4 +28,6 @@ setup: .venv/installed
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Touchline needs Python 3.11 or later")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[dev]'
+	@# The peer that scoring is timed and checked against, without the dependencies that its scorer does not import.
+	$(BIN)/python -m pip install --quiet --no-deps got10k==0.1.3 shapely==2.2.0 wget==3.2
 	touch $@

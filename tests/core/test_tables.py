@@ -153,3 +153,19 @@ def test_a_table_of_text(tmp_path):
     assert read_records(path, "name") == {"a;b": {"rain": "1"}, "#2": {"rain": "0"}}
     with pytest.raises(InputError, match="line 3: a has an earlier row"):
         read_records(saved(tmp_path, "name,rain\na,1\na,0\n"), "name")
+
+
+@pytest.mark.parametrize("copies", [1, 4000])
+@pytest.mark.parametrize("first", ["7", "7.25"])
+@pytest.mark.parametrize(
+    "cell", ["-3", "0.1234567890123456789", "1e-3", "9" * 20, "1.2.3", "1-2", "-", ".", ""]
+)
+def test_a_file_of_plain_numbers_reads_as_any_other(tmp_path, copies, first, cell):
+    def outcome(title):
+        (tmp_path / "rows.txt").write_text(title + f"{first},2,3,4\n" * copies + f"5,{cell},6,8\n")
+        try:
+            return read_rows(tmp_path / "rows.txt").tobytes()
+        except InputError:
+            return None
+
+    assert outcome("") == outcome("# which takes the general way\n")

@@ -28,7 +28,7 @@ properties:
       additionalProperties: false
       anyOf: [{required: [layout]}, {required: [same_as]}]
       properties:
-        layout: {type: string, description: 'A name in docs/datasets.md, or a .toml file of your own.'}
+        layout: {type: string, description: 'A name in docs/benchmarks.md, or a .toml file of your own.'}
         rules: {enum: [otb, visible, lasot, got10k, trackingnet, vot-lt], description: By default the layout's.}
         path: {type: string, description: 'Your own folder of sequence folders. It is only read, and `make` is ignored.'}
         name: {type: string, minLength: 1, description: What figures and LaTeX tables call it.}

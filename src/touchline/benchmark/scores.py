@@ -17,6 +17,7 @@ FORMAT = 1
 DIMENSIONS = {
     "success_curve": ("overlap",),
     "precision_curve": ("distance",),
+    "norm_precision_curve": ("relative",),
     "tagged_iou": ("tag",),
     "tracking_precision_curve": ("threshold",),
     "tracking_recall_curve": ("threshold",),
@@ -43,19 +44,25 @@ def score_runs(
         "tag": tags,
         "tagged": (("target", "tag"), [[tag in {"all", *target.tags} for tag in tags] for target in targets]),
     }
-    rules = targets[0].rules
+    rules, withheld = targets[0].rules, [target.name for target in targets if target.withheld]
+    if 0 < len(withheld) < len(targets):
+        raise InputError(
+            f"{withheld[0]}: has only one row of labels, but other targets have one for each frame"
+        )
     if with_resets:
         lengths = coordinates["length"] = resets.eao_range(targets, eao_lengths)
         rows = [resets.reset_row(target, by_target[target.name], lengths) for target in targets]
     else:
         coordinates |= {"overlap": OVERLAPS, "distance": DISTANCES}
+        coordinates |= {"relative": DISTANCES / 100} if "norm_precision" in rules.shares else {}
         rows = [_curve_scores(target, by_target[target.name], tags) for target in targets]
         if rules.by_confidence:
             more = long_term_rows(targets, [by_target[target.name] for target in targets])
             rows = [row | extra for row, extra in zip(rows, more, strict=True)]
     variables = {key: (("target", *DIMENSIONS.get(key, ())), [row[key] for row in rows]) for key in rows[0]}
-    withheld = int(any(target.withheld for target in targets))
-    return xr.Dataset(variables, coordinates, {"format": FORMAT, "rules": rules.name, "withheld": withheld})
+    return xr.Dataset(
+        variables, coordinates, {"format": FORMAT, "rules": rules.name, "withheld": len(withheld)}
+    )
 
 
 def _curve_scores(target: Target, runs: list[Run], tags: list[str]) -> dict[str, Any]:
@@ -66,7 +73,10 @@ def _curve_scores(target: Target, runs: list[Run], tags: list[str]) -> dict[str,
     errors = frame_errors(target, runs)
     where = {"all": target.scored, **target.tags}
     tagged = [errors.overlap[where[tag][errors.rows]] if tag in where else np.empty(0) for tag in tags]
-    return one_pass_row(errors) | {
+    row = one_pass_row(errors)
+    if "norm_precision" in row:
+        row["norm_precision_curve"] = errors.curve("relative", DISTANCES / 100)
+    return row | {
         "success_curve": errors.success(),
         "precision_curve": errors.precision(),
         "tagged_iou": [overlap.mean() if len(overlap) else np.nan for overlap in tagged],

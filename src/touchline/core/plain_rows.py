@@ -5,29 +5,30 @@ from pathlib import Path
 
 import numpy as np
 
-MAX_BYTES = 4_000_000  # since the file is held several times over
+MAX_BYTES = 2_000_000  # since the file is held several times over
 WORTH_SCIPY = 30_000  # bytes from which a file is taken for one of a set that repays SciPy's slow import
 DIGITS, SEPARATORS = b"0123456789", b",\t "
 ONE_A_LINE = bytes.maketrans(SEPARATORS, b"\n" * len(SEPARATORS))
 EXACT = 2**53  # whole numbers up to this are the same as floats
 
 
-def plain_rows(path: Path, least_columns: int) -> np.ndarray | None:
+def plain_rows(path: Path, columns: int) -> np.ndarray | None:
     """None for any other file."""
     try:
-        data = path.read_bytes() if path.is_file() and path.stat().st_size < MAX_BYTES else b""
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+            return None
+        with path.open("rb") as file:
+            opening = file.readline(1000)
+            if opening.translate(ONE_A_LINE).count(b"\n") != columns:
+                return None
+            data = opening + file.read()
     except OSError:
         return None
     data = (data.replace(b"\r\n", b"\n") if b"\r" in data else data).rstrip(b"\n") + b"\n"
     marks = data.translate(None, DIGITS)
     skeleton = marks.translate(None, b".-+e")
-    columns = skeleton.index(b"\n") + 1
     rows, separator = len(skeleton) // columns, skeleton[:1]
-    if (
-        columns < least_columns
-        or separator not in SEPARATORS
-        or skeleton != (separator * (columns - 1) + b"\n") * rows
-    ):
+    if separator not in SEPARATORS or skeleton != (separator * (columns - 1) + b"\n") * rows:
         return None
     try:
         values = _parsed(data.translate(ONE_A_LINE), marks, rows * columns).reshape(rows, columns)

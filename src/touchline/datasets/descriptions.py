@@ -41,7 +41,7 @@ class Entry(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """docs/datasets.md explains the keys."""
+    """docs/benchmarks.md explains the keys."""
 
     rules: str
     labels: Sequence[str]
@@ -162,4 +162,11 @@ def _check(layout: str, keys: dict[str, Any]) -> None:
         raise InputError(f"{layout}: the pattern {nameless[0]} of labels needs {{name}} in it")
     if odd := re.search(r"\{(?!name\}|video\})\w*\}", repr({**keys, "names": "", "video": ""})):
         raise InputError(f"{layout}: {odd[0]} stands for nothing; a path may have {{name}} and {{video}}")
+    try:
+        re.compile(keys.get("names", ""))
+        re.sub(keys.get("video", "(.*)"), r"\1", "")
+    except re.error as error:
+        raise InputError(f"{layout}: video must be a regular expression with a group: {error}") from error
+    if keys.get("every", 1) < 1 or len(keys.get("corners", ())) not in (0, 4):
+        raise InputError(f"{layout}: every must be at least 1, and corners four columns")
     rules_named(keys["rules"])

@@ -27,6 +27,7 @@ class Rules(NamedTuple):
     measures: tuple[str, ...] = ("precision", "auc", "mean_iou", "lost")  # those that the benchmark reports
     ranking: tuple[str, str] = ("auc", "precision")  # the measure that orders trackers, and a second
     shares: dict[str, Share] = OTB_SHARES
+    labels: dict[str, str] = {}  # noqa: RUF012 - for a measure that is not the usual one of its name
     positive: bool = False  # a row of truth with any value ≤ 0 has no box
     no_box: Literal["skip", "near"] = "skip"  # near: a miss for success and a hit for precision
     absent: Literal["skip", "miss"] = "skip"  # a frame that is flagged as without its target
@@ -98,6 +99,7 @@ RULES = {
                 "precision": Share("distance", tuple(OVERLAPS * 50), trapezoid=True),
                 "norm_precision": Share("relative", tuple(OVERLAPS / 2), trapezoid=True),
             },
+            labels={"precision": "precision, area to 50 px"},
             holds=False,
             rounds=True,
             submission="{name}.txt",
@@ -110,6 +112,7 @@ RULES = {
             measures=("f_score", "tracking_precision", "tracking_recall"),
             ranking=("f_score", "tracking_recall"),
             holds=False,
+            rounds=True,
             outside="cut",
             by_confidence=True,
         ),

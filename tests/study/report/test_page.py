@@ -282,6 +282,7 @@ class TwoClips(Results):
     skipped = ()
 
     def __init__(self):
+        self.dataset, self.dataset_name = {"layout": "otb"}, "otb"
         self.trackers, self.protocols, self.clips = ["t"], ["ope", "reset"], ["A", "B"]
 
     def stored_as(self, tracker):

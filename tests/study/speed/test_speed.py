@@ -107,6 +107,12 @@ def test_the_command_and_the_job_track_the_same_boxes(tmp_path):
     assert table[:, 2:6] == pytest.approx(np.load(tmp_path / "runs.npz")["0.boxes"], abs=0.01)
 
 
+def test_boxes_are_scored_as_got10k_scores_them(tmp_path):
+    pytest.importorskip("got10k", reason="needs got10k, which `make setup` installs")
+    ours, *_, theirs = scoring.boxes(tmp_path, 2)
+    assert ours.call()["auc"] == pytest.approx(theirs.call()["success_score"])
+
+
 def test_every_decoder_reads_every_frame(tmp_path):
     assert [trial.call() for trial in decoding.decoding(tmp_path, 7, [320, 180])] == [7] * 4
 

@@ -58,7 +58,7 @@ def show_failures(
 ) -> None:
     """A table of each tracker's `count` worst sequences, and a figure of that many of them over time."""
     trackers, protocol = trackers or results.trackers, protocol or results.protocols[0]
-    if results.of(trackers[0], protocol).attrs.get("withheld"):
+    if results.withheld:
         page.say("The labels are withheld, so failures cannot be found.")
         return
     worst = {tracker: worst_targets(results, tracker, protocol)[:count] for tracker in trackers}
@@ -83,7 +83,7 @@ def show_failures(
         over_time({target: {t: course(results, t, target, protocol) for t in trackers} for target in drawn}),
         name,
         "Overlap and confidence in the worst sequences. A ring marks the first lost frame, and a gap frames "
-        "without a true box or before a restart. Published boxes have no confidence.",
+        "without a true box or before a restart. Published boxes may have no confidence.",
     )
 
 

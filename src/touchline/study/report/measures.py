@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from touchline.core.statistics import Estimate
-from touchline.study.report.results import CURVE_MEASURES, RESET_MEASURES, Results
+from touchline.study.report.results import Results
 
 CURVES = {"success": "overlap", "precision": "distance"}  # and the coordinate that holds their thresholds
 
@@ -14,7 +14,7 @@ def main_measures(results: Results) -> Iterator[tuple[str, Estimate]]:
     """Keyed as TRACKER/PROTOCOL/MEASURE."""
     for tracker in results.trackers:
         for protocol in results.protocols:
-            for measure in RESET_MEASURES if protocol == "reset" else CURVE_MEASURES:
+            for measure in () if results.withheld else results.measures(protocol):
                 yield f"{tracker}/{protocol}/{measure}", results.estimate(tracker, measure, protocol)
 
 
@@ -22,6 +22,6 @@ def curve_points(results: Results, protocol: str, curve: str) -> pd.DataFrame:
     """Each tracker's share of frames at each threshold, averaged over the targets."""
     rows = []
     for tracker in results.trackers:
-        shares = results.of(tracker, protocol)[f"{curve}_curve"].mean("target")
+        shares = results.mean(tracker, protocol)[f"{curve}_curve"]
         rows += [(tracker, *point) for point in zip(shares[CURVES[curve]].values, shares.values, strict=True)]
     return pd.DataFrame(rows, columns=["tracker", "threshold", "share"])

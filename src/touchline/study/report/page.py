@@ -164,6 +164,7 @@ class Page:
             "metrics": self._metrics,
             "figures": [name for name, is_licensed in self._is_licensed.items() if not is_licensed],
             "skipped": sorted({why for each in self.benchmarks.values() for why in each.skipped}),
+            "rules": sorted({used for each in self.benchmarks.values() for used in each.rules_used()}),
             "conclusion": str(inline(conclusion)),
             "changes": self.context["changes"],
         }

@@ -13,37 +13,41 @@ from touchline.study.report.panels import legend_below, panels
 from touchline.study.report.results import Results
 from touchline.study.report.style import LABELS, TITLE_LINE, colour, line
 
-CURVES = (
-    ("precision_curve", "distance", "precision", "centre error threshold (px)"),
-    ("success_curve", "overlap", "auc", "IoU threshold"),
-)
+SHARE = "share of frames"
+# By the measure in its legend: a plot's title, the scores along y and x, and their labels.
+CURVES = {
+    "precision": ("Precision", "precision_curve", "distance", SHARE, "centre error threshold (px)"),
+    "norm_precision": (
+        "Normalised precision",
+        "norm_precision_curve",
+        "relative",
+        SHARE,
+        "normalised error threshold",
+    ),
+    "auc": ("Success", "success_curve", "overlap", SHARE, "IoU threshold"),
+    "ao": ("Success", "success_curve", "overlap", SHARE, "IoU threshold"),
+    "f_score": ("Long-term", "tracking_precision_curve", "tracking_recall_curve", "precision", "recall"),
+}
 NAME_LENGTH = 16  # characters; two names of this length and their scores fit across a panel
 
 
 def curves(results: Results, protocols: Sequence[str] | None = None) -> Figure:
-    """Precision and success plots, a row for each protocol, with the score in the legend."""
+    """The benchmark's plots, such as precision and success, for each protocol, with the score in the legend."""
     protocols = protocols or [protocol for protocol in results.protocols if protocol != "reset"]
     columns = 2 if max(len(display_name(each)) for each in results.trackers) <= NAME_LENGTH else 1
     where = f" on {dataset}" if (dataset := dataset_name(results.dataset_name)) else ""
-    figure, grid = panels(2 * len(protocols), 3.1 + 0.2 * len(results.trackers) / columns)
-    for row, protocol in enumerate(protocols):
-        means = results.scores(protocol).mean("target")
-        for axes, (curve, threshold, measure, label) in zip(grid[2 * row :], CURVES, strict=False):
-            for tracker in means[measure].to_series().sort_values(ascending=False).index:
-                own = means.sel(tracker=tracker)
-                name = f"{display_name(tracker)} [{float(own[measure]):.3f}]"
-                axes.plot(
-                    own[threshold].values, own[curve].values, label=name, **line(tracker, own[curve].size)
-                )
-            title = f"{curve.partition('_')[0].capitalize()}{where}, {protocol.upper()}"
-            axes.set(
-                title=textwrap.fill(title, TITLE_LINE),
-                xlabel=label,
-                ylabel="share of frames",
-                ylim=(0, 1.02),
-            )
-            axes.margins(x=0)
-            legend_below(axes, columns)
+    shown = [(protocol, m) for protocol in protocols for m in CURVES if m in results.rules.measures]
+    figure, grid = panels(len(shown), 3.1 + 0.2 * len(results.trackers) / columns)
+    for axes, (protocol, measure) in zip(grid, shown, strict=True):
+        title, y, x, ylabel, xlabel = CURVES[measure]
+        scores = {tracker: results.estimate(tracker, measure, protocol).value for tracker in results.trackers}
+        for tracker in sorted(scores, key=scores.__getitem__, reverse=True):
+            own, name = results.mean(tracker, protocol), f"{display_name(tracker)} [{scores[tracker]:.3f}]"
+            axes.plot(own[x].values, own[y].values, label=name, **line(tracker, own[y].size))
+        title = textwrap.fill(f"{title}{where}, {protocol.upper()}", TITLE_LINE)
+        axes.set(title=title, xlabel=xlabel, ylabel=ylabel, ylim=(0, 1.02))
+        axes.margins(x=0)
+        legend_below(axes, columns)
     return figure
 
 

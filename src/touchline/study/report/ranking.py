@@ -15,8 +15,8 @@ SIGNS = {"highest": 1, "lowest": -1, "none": 0}
 CHANGE = "change in "
 # Whole headings, less CHANGE and whatever follows a comma.
 BETTER = {
-    "highest": r"AUC|(normalised )?precision( at .*)?|mean IoU.*|(VOT|type|sanction) (accuracy|BA|top-2)|EAO|AO"
-    r"|SR.*|F-score|recall|HOTA|DetA|AssA|LocA|IDF1|MOTA|MOTP|leaderboard|frames/s|× .*",
+    "highest": r"AUC|(normalised |tracking )?precision( at .*)?|mean IoU.*|(VOT|type|sanction) (accuracy|BA|top-2)"
+    r"|EAO|AO|SR.*|F-score|(tracking )?recall|HOTA|DetA|AssA|LocA|IDF1|MOTA|MOTP|leaderboard|frames/s|× .*",
     "lowest": r"lost share|failures a run|(ID|identity) switches|IDSW|ms a box|MB",
 }
 RIVALS = ("tracker", "variant", "model", "system", "encoder")  # headings of a column that names them

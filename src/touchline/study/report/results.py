@@ -12,12 +12,14 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from touchline.benchmark import many
+from touchline.benchmark.resets import MEASURES as RESET_MEASURES
 from touchline.benchmark.runs import Run, load_runs
 from touchline.core.errors import unknown
 from touchline.core.files import read_json
 from touchline.core.statistics import MIN_CLUSTERS, Estimate, ratio, resampled, resampling_weights
 from touchline.datasets.clip import Clip
 from touchline.datasets.layouts import load_clip
+from touchline.datasets.rules import RESET_RULES, RULES, Rules
 from touchline.study.names import path_name
 from touchline.study.report.style import LABELS
 from touchline.study.supervision import settings_of
@@ -25,9 +27,6 @@ from touchline.trackers.base import Tracker
 from touchline.trackers.registry import create
 
 Where = str | Sequence[str] | None  # a tag or a clip, a list of targets or clips, or everything
-
-CURVE_MEASURES = ("precision", "auc", "mean_iou", "lost")
-RESET_MEASURES = ("accuracy", "failures", "eao")
 
 
 def _holding(table: pd.DataFrame, measure: str) -> pd.DataFrame:
@@ -70,6 +69,42 @@ class Results:
 
     def _read(self, tracker: str, protocol: str) -> xr.Dataset:
         return xr.load_dataset(Path(self._folders[tracker]["scores"], f"{protocol}.nc"), engine="scipy")
+
+    @property
+    def rules(self) -> Rules:
+        """Release 0.1.0 did not record them, and had two."""
+        usual = "otb" if self.dataset.get("layout") == "otb" else "visible"
+        return RULES[self.of(self.trackers[0]).attrs.get("rules", usual)]
+
+    @property
+    def withheld(self) -> bool:
+        """Whether only the benchmark's server has the labels."""
+        return bool(self.of(self.trackers[0]).attrs.get("withheld"))
+
+    def measures(self, protocol: str | None = None) -> Sequence[str]:
+        """Those that the benchmark reports."""
+        return RESET_MEASURES if (protocol or self.protocols[0]) == "reset" else self.rules.measures
+
+    def ranking(self, protocol: str | None = None) -> Sequence[str]:
+        """The measure by which it orders trackers, and a second."""
+        return ("eao", "failures") if (protocol or self.protocols[0]) == "reset" else self.rules.ranking
+
+    def rules_used(self) -> list[str]:
+        """As sentences."""
+        used = (RESET_RULES if each == "reset" else self.rules for each in self.protocols)
+        return [f"{self.dataset_name}: {each}." for each in used]
+
+    def submissions(self, protocol: str) -> list[str]:
+        """The zip files for the benchmark's server, one for each tracker and seed."""
+        folders = (
+            self._folders[each]["boxes"] for tracker in self.trackers for each in self.stored_as(tracker)
+        )
+        return [f"{folder}/{protocol}/submission.zip" for folder in folders]
+
+    def mean(self, tracker: str, protocol: str | None = None) -> xr.Dataset:
+        """Over the targets, weighted as the rules say."""
+        scores = self.of(tracker, protocol)
+        return (scores.weighted(scores["weight"]) if "weight" in scores else scores).mean("target")
 
     def seeds(self, tracker: str) -> list[int]:
         return self.variants[tracker].get("seeds", [])
@@ -137,11 +172,9 @@ class Results:
         self, protocol: str | None = None, measures: Sequence[str] | None = None, where: Where = None
     ) -> pd.DataFrame:
         """Estimates by tracker and measure, and where there are seeds, the spread of AUC or EAO over them."""
-        measures = measures or (
-            RESET_MEASURES if (protocol or self.protocols[0]) == "reset" else CURVE_MEASURES
-        )
+        measures, labels = measures or self.measures(protocol), LABELS | self.rules.labels
         table = self._table(
-            {LABELS[m]: [self.estimate(t, m, protocol, where) for t in self.trackers] for m in measures}
+            {labels[m]: [self.estimate(t, m, protocol, where) for t in self.trackers] for m in measures}
         )
         if any(map(self.seeds, self.trackers)):
             main = next((each for each in ("auc", "eao") if each in measures), measures[0])

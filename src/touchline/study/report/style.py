@@ -37,17 +37,19 @@ LOOKS = {
 LABELS = {
     "auc": "AUC",
     "precision": "precision at 20 px",
+    "norm_precision": "normalised precision",
+    "ao": "AO",
+    "sr50": "SR at 0.5",
+    "sr75": "SR at 0.75",
+    "f_score": "F-score",
+    "tracking_precision": "tracking precision",
+    "tracking_recall": "tracking recall",
     "mean_iou": "mean IoU",
     "lost": "lost share",
     "accuracy": "VOT accuracy",
     "failures": "failures a run",
     "eao": "EAO",
     "tagged_iou": "mean IoU in tagged frames",
-    "norm_precision": "normalised precision",
-    "ao": "AO",
-    "sr50": "SR at 0.5",
-    "sr75": "SR at 0.75",
-    "f_score": "F-score",
 }
 _numbers: dict[str, int] = {}  # of the open page's looks, by tracker
 

@@ -10,6 +10,9 @@ SRE: Spatial robustness evaluation. It starts from 12 shifted or rescaled first 
 IoU: Intersection over union of two boxes, from 0 when apart to 1 when equal. Below 0.1 a frame counts as lost.
 AUC: Area under the success plot, which is the share of frames whose IoU is above each threshold.
 precision: The share of frames in which the box's centre is within 20 px of the true one.
+AO: Average overlap, GOT-10k's mean IoU over all scored frames.
+SR: Success rate, the share of frames whose IoU is above a threshold.
+F-score: The harmonic mean of tracking precision and recall, at the threshold of confidence that makes it highest.
 EAO: Expected average overlap, VOT's mean IoU of a run in which every frame after a failure counts as 0.
 HOTA: Higher order tracking accuracy of many targets, the geometric mean of DetA (finding them) and AssA (keeping their ids).
 IDF1: The share of true and reported boxes that match when each id has one partner for the whole clip.
