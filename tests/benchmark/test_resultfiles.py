@@ -69,7 +69,7 @@ def test_results_of_another_target_are_scored_with_a_warning(score):
         ({"res/cat.txt": TRUTH, "res/cat/cat_001.txt": TRUTH}, "one result file for a run of cat"),
         ({"res/cat_A.mat": "", "res/cat_B.mat": ""}, "several trackers (A, B)"),
         ({"res/cat/cat_001.bin": "\1\0\3\0\0\0\1"}, "not a whole result of VOT's toolkit"),
-        ({"res/cat/cat_00000000.txt": TRUTH}, "runs from anchors are not scored"),
+        ({"res/cat/cat_00000000.txt": TRUTH}, "needs a dataset in VOT's layout"),
         ({"res/cat.txt": TRUTH, "res/cat_confidence.value": "1\n"}, "1 rows, but cat.txt has 3"),
     ],
 )

@@ -13,12 +13,15 @@ from project import examples
 from scipy.io import savemat
 
 from touchline.benchmark.resultfolders import ResultFolder
+from touchline.benchmark.runs import load_runs
 from touchline.benchmark.scores import score_runs
 from touchline.cli.main import main
 from touchline.core.errors import InputError
 from touchline.core.statistics import resampled
+from touchline.datasets.descriptions import BUILT_IN
 from touchline.datasets.layouts import clip_paths, load_clips
 from touchline.datasets.truth import require_own_rules
+from touchline.study.jobs.tracking import track
 
 BOX, HALF, AWAY, NONE = [11, 11, 20, 20], [11, 11, 20, 10], [41, 11, 20, 20], ["NaN"] * 4
 TRUTH, RESULTS = Path("truth"), Path("res")
@@ -60,8 +63,6 @@ def test_lasot_counts_absent_frames_as_misses_however_it_is_laid_out(score):
 
 
 def test_of_all_of_lasot_the_test_set_is_taken(score):
-    from touchline.datasets.descriptions import BUILT_IN
-
     for name in [*BUILT_IN.with_name("lasot-test.txt").read_text().split(), "zebra-99"]:
         write(TRUTH / f"{name}.txt", [BOX] * 2)
         write(TRUTH / "absent" / f"{name}.txt", [0, 0])
@@ -232,6 +233,15 @@ def test_runs_with_restarts_get_the_reset_measures(score):
     assert report["rules"] == "reset"
     assert figures(report, "accuracy", "failures", "eao") == [0.75, 0.5, (0.25 + 0.5 + 1) / 3]
 
+    job = {"dataset": {"layout": "vot", "path": TRUTH}, "clip": "cat", "runs": Path("runs.npz")}
+    track(**job, protocol="reset", variant={"results": RESULTS})
+    assert [run.has_failed for run in load_runs(job["runs"])] == [True, False]
+    with pytest.raises(InputError, match="no run of the ope protocol"):
+        track(**job, protocol="ope", variant={"results": RESULTS})
+    write(Path("once/cat.txt"), [BOX, *[AWAY] * 19])
+    with pytest.raises(InputError, match="without a restart"):
+        track(**job, protocol="reset", variant={"results": "once"})
+
 
 def test_matlab_results_of_one_pass_and_of_several_starts(score):
     write(TRUTH / "Jogging-1.txt", [BOX] * 3)
@@ -242,3 +252,14 @@ def test_matlab_results_of_one_pass_and_of_several_starts(score):
     assert "several trackers" in score()
     assert figures(score("--tracker", "A"), "mean_iou", "stored_fps") == [2 / 3, 50]
     assert figures(score("--tracker", "B_2"), "mean_iou", "runs") == [0.9, 2]
+
+
+def test_runs_from_anchors_are_scored_in_pixels(score):
+    diagonal, square, away = "m5,5,2,2,0,1,2,1", "5,5,2,2", "30,30,2,2"
+    write(TRUTH / "cat/groundtruth.txt", [diagonal] * 15)
+    write(TRUTH / "cat/anchor.value", [1, *[0] * 13, -1])
+    write(RESULTS / "baseline/cat/cat_00000000.txt", [1, *[diagonal] * 14])
+    assert "lacks cat_00000014" in score()
+    write(RESULTS / "baseline/cat/cat_00000014.txt", [1, square, square, *[away] * 10, diagonal, diagonal])
+    report = score("--eao-lengths", "4", "4")
+    assert figures(report, "accuracy", "robustness", "eao") == [15 / 18, 18 / 30, (1 + 0.25) / 2]

@@ -29,7 +29,7 @@ class ResultFolder:
             for path in table_files(place):
                 self.files.setdefault(_key(path.stem), []).append(path)
             for inner in sorted(place.glob("[!.]*/")):
-                numbered = re.compile(re.escape(key := _key(inner.name)) + r"(-\d{3})?-(txt|bin)")
+                numbered = re.compile(re.escape(key := _key(inner.name)) + r"(-\d{3}|-\d{8})?-(txt|bin)")
                 for path in sorted(path for path in inner.iterdir() if numbered.fullmatch(_key(path.name))):
                     self.files.setdefault(key, []).append(path)
         stored = sorted(folder.glob("[!.]*.mat"), key=lambda path: len(path.name))
@@ -40,6 +40,12 @@ class ResultFolder:
     @property
     def is_long_term(self) -> bool:
         return self.places[0].resolve().name == "longterm"
+
+    def anchored(self, name: str) -> list[Path]:
+        """The target's runs from VOT's anchors."""
+        return [
+            path for path in self.candidates(name) if re.search(r"_\d{8}$", path.stem) and path.stem != name
+        ]
 
     def candidates(self, name: str) -> list[Path]:
         """A file for each run of the target, or one .mat file with all."""
@@ -66,8 +72,6 @@ class ResultFolder:
                 continue
             if path.suffix.lower() not in {*TEXT_SUFFIXES, ".mat", ".bin"}:
                 return f"{found} is there, but {path.suffix or 'such'} files are not read: {wanted}"
-            if re.fullmatch(re.escape(name) + r"\d{8}-", stem):
-                return f"{found} is there, but VOT's runs from anchors are not scored: {wanted}"
             if stem == name or len(found.parts) > 2 or path.suffix == ".mat":
                 return f"{found} is there: give the folder that holds it"
             if name.startswith(stem):
@@ -79,6 +83,10 @@ class ResultFolder:
         """Several runs are named <target>_001 and so on."""
         if not (paths := self.candidates(target.name)):
             raise InputError(f"{self.folder}: no result for {target.name}; {self.advice(target)}")
+        if anchored := self.anchored(target.name):
+            raise InputError(
+                f"{anchored[0]}: is a run from an anchor, and only `touchline score` takes those"
+            )
         seen: dict[tuple[Path, str], Path] = {}
         for path in paths:
             place = path.parent if path.parent in self.places else path.parent.parent

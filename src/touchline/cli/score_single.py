@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from touchline.benchmark.measures import scored, total
+from touchline.benchmark.measures import Row, scored, total
 from touchline.benchmark.resultfolders import ResultFolder
 from touchline.benchmark.runs import Run
 from touchline.core.errors import InputError, note
@@ -22,6 +22,9 @@ def run(arguments: argparse.Namespace) -> None:
     rules = arguments.rules or ("vot-lt" if results.is_long_term else None)
     truth = read_truth(arguments.truth, arguments.layout, rules, results.candidates)
     targets = _answered(results, truth, arguments.partial)
+    if all(results.anchored(target.name) for target in targets):
+        _report_anchored(arguments, targets, results)
+        return
     runs = [results.read(target) for target in targets]
     if arguments.submission or all(target.withheld for target in targets):
         _submit(arguments, targets, runs)
@@ -43,10 +46,8 @@ def _answered(results: ResultFolder, truth: list[Target], partial: bool) -> list
 def _submit(arguments: argparse.Namespace, targets: list[Target], runs: list[list[Run]]) -> None:
     from touchline.benchmark.submission import write_submission
 
-    path, rules = (
-        arguments.submission or Path(f"{arguments.results.resolve().name}-submission.zip"),
-        targets[0].rules,
-    )
+    path = arguments.submission or Path(f"{arguments.results.resolve().name}-submission.zip")
+    rules = targets[0].rules
     if path.exists():
         raise InputError(f"{path}: is there already; remove it, or name another file with --submission")
     write_submission(path, targets, runs)
@@ -75,20 +76,48 @@ def _report(arguments: argparse.Namespace, targets: list[Target], runs: list[lis
     if all(run.seconds for run in every_run):
         frames = sum(len(run.boxes) - 1 for run in every_run)
         figures["stored_fps"] = frames / sum(run.seconds for run in every_run)
+    each = {
+        target.name: {key: row[key] for key in measures if key in row}
+        for target, row in zip(targets, rows, strict=True)
+    }
+    _print(arguments, figures, counts, (name, sentence), each)
+
+
+def _report_anchored(arguments: argparse.Namespace, targets: list[Target], results: ResultFolder) -> None:
+    from touchline.benchmark import anchors  # imports OpenCV
+
+    lengths = arguments.eao_lengths
+    runs = [anchors.anchored_runs(each, results.anchored(each.name)) for each in targets]
+    if unknown := sum(not target.size for target in targets):
+        note(
+            f"{arguments.truth}: no `sequence` file gives the size of {unknown} pictures, so pixels outside count"
+        )
+    each = {
+        target.name: anchors.measures([target], [own], lengths)
+        for target, own in zip(targets, runs, strict=True)
+    }
+    counts = {"targets": len(targets), "runs": sum(map(len, runs))}
+    _print(arguments, anchors.measures(targets, runs, lengths), counts, ("anchors", anchors.RULES), each)
+
+
+def _print(
+    arguments: argparse.Namespace,
+    figures: Row,
+    counts: Row,
+    rules: tuple[str, str],
+    by_target: dict[str, Row],
+) -> None:
     if arguments.json:
-        each = {
-            target.name: _finite({key: row[key] for key in measures if key in row})
-            for target, row in zip(targets, rows, strict=True)
-        }
-        report = {**_finite(figures), **counts, "rules": name, "rules_summary": sentence, "by_target": each}
+        report = _finite(figures) | counts | {"rules": rules[0], "rules_summary": rules[1]}
+        report["by_target"] = {name: _finite(row) for name, row in by_target.items()}
         print(json.dumps(report, indent=2, ensure_ascii=False))
         return
-    lines = counts | {key: f"{value:.3f}" for key, value in figures.items()} | {"rules": sentence}
+    lines = counts | {key: f"{value:.3f}" for key, value in figures.items()} | {"rules": rules[1]}
     width = max(10, *map(len, lines))
     print(*(f"{key:<{width}} {value}" for key, value in lines.items()), sep="\n")
 
 
-def _finite(figures: dict[str, float]) -> dict[str, float | None]:
+def _finite(figures: Row) -> Row:
     return {key: value if math.isfinite(value) else None for key, value in figures.items()}
 
 

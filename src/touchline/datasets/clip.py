@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,6 +35,7 @@ class Target:
     rules: Rules = RULES["visible"]
     absent: np.ndarray | None = None  # rows that the dataset flags as without the target, box or not
     size: tuple[int, int] | None = None  # of the picture, where the rules need it
+    labels: Path | None = None  # VOT's file, for its masks and the anchors beside it
     withheld: bool = False  # only the first row is published
 
     def __len__(self) -> int:

@@ -10,11 +10,11 @@ import numpy as np
 
 from touchline.core.boxes import bounding_boxes
 from touchline.core.errors import InputError, note
-from touchline.core.files import read_ini, read_lines, read_text
+from touchline.core.files import read_lines, read_text
 from touchline.core.tables import read_rows
 from touchline.datasets.clip import Clip, Target, require_count
 from touchline.datasets.descriptions import Entry, Layout, describe
-from touchline.datasets.regions import read_target_labels
+from touchline.datasets.regions import read_size, read_target_labels
 from touchline.datasets.rules import RULES
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def _target(layout: Layout, entry: Entry, first: int) -> Target:
         dict.fromkeys(_attributes(layout, entry), everywhere),
         polygons=None if polygons is None else polygons - layout.origin,
         absent=_absent(layout, entry, len(boxes)) if layout.absent and not withheld else None,
-        size=_size(path) if (path := entry.beside(layout.size)) else None,
+        size=read_size(path) if (path := entry.beside(layout.size)) else None,
         withheld=withheld,
     ).under(rules)
 
@@ -137,12 +137,6 @@ def _attributes(layout: Layout, entry: Entry) -> list[str]:
     if len(flags := _flags(path)) != len(layout.attributes):
         raise InputError(f"{path}: has {len(flags)} flags for {len(layout.attributes)} attributes")
     return [name for name, flag in zip(layout.attributes, flags, strict=True) if flag]
-
-
-def _size(path: Path) -> tuple[int, int] | None:
-    keys = read_ini(path)
-    found = re.findall(r"\d+", keys.get("resolution") or f"{keys.get('width')} {keys.get('height')}")
-    return (int(found[0]), int(found[1])) if len(found) == 2 else None
 
 
 def _frames(layout: Layout, entries: list[Entry], targets: list[Target], start: int | None) -> "Frames":

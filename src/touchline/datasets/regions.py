@@ -12,6 +12,7 @@ import numpy as np
 from touchline.core.box_tables import BoxTable, read_box_table
 from touchline.core.boxes import bounding_boxes
 from touchline.core.errors import InputError, note
+from touchline.core.files import read_ini, read_lines
 
 CODE = re.compile(r"([012])(\.0*)?[,;\s]*")  # no region, a start, a failure
 MASK = re.compile(r"m-?\d{1,9},-?\d{1,9}(,\d{1,9}){2,}")
@@ -35,31 +36,42 @@ class Regions:
         return None
 
 
-def read_binary(path: Path, regions: Regions) -> np.ndarray:
-    """The boxes of a .bin file of VOT's toolkit: a version, a count, and each region after a byte for its kind."""
-    data, rows = io.BytesIO(path.read_bytes()), []
+def region_lines(path: Path) -> list[str]:
+    """A line for each region. A .bin file has a version, a count, and each region after a byte for its kind."""
+    if path.suffix != ".bin":
+        return list(filter(None, map(str.strip, read_lines(path))))
+    data = io.BytesIO(path.read_bytes())
 
     def take(layout: str) -> tuple[Any, ...]:
         return struct.unpack(f"<{layout}", data.read(struct.calcsize(f"<{layout}")))
 
+    def line(kind: int) -> str:
+        if kind == 3:
+            *box, count = take("hhHHH")
+            return "m" + ",".join(map(str, (*box, *take(f"{count}H"))))
+        return ",".join(map(str, take(f"{2 * take('H')[0]}f" if kind == 2 else ("I", "4f")[kind])))
+
     try:
-        for _ in range(take("hI")[1]):
-            match take("B")[0]:
-                case 0:
-                    rows.append(regions(str(take("I")[0])))
-                case 1:
-                    rows.append(list(take("4f")))
-                case 2:
-                    rows.append(bounding_boxes(np.array([take(f"{2 * take('H')[0]}f")]))[0].tolist())
-                case 3:
-                    *box, count = take("hhHHH")
-                    rows.append(_mask_box(*box, *take(f"{count}H")))
-                    regions.masks += 1
-                case kind:
-                    raise ValueError(f"a region of kind {kind}")
-        return np.array(rows, float).reshape(max(len(rows), 1), 4)
-    except (struct.error, ValueError) as error:
-        raise InputError(f"{path}: not a whole result of VOT's toolkit ({error})") from error
+        return [line(*take("B")) for _ in range(take("hI")[1])]
+    except (struct.error, IndexError) as error:
+        raise InputError(f"{path}: not a whole result of VOT's toolkit") from error
+
+
+def read_binary(path: Path, regions: Regions) -> np.ndarray:
+    """The box around each region of a .bin file."""
+
+    def box(line: str) -> Any:
+        if special := regions(line):
+            return special
+        values = np.array([line.split(",")], float)
+        return values[0] if values.size == 4 else bounding_boxes(values)[0]
+
+    try:
+        return np.vstack([box(line) for line in region_lines(path)])
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{path}: holds no regions, or an unknown code") from error
 
 
 def read_target_labels(path: Path) -> BoxTable:
@@ -68,8 +80,15 @@ def read_target_labels(path: Path) -> BoxTable:
     if any(regions.codes):
         raise InputError(f"{path}: has the code of a start or a failure, so it is a result, not labels")
     if regions.masks:
-        note(f"{path}: masks are read as the boxes around them")
+        note(f"{path}: masks are read as the boxes around them, except for runs from anchors")
     return labels
+
+
+def read_size(path: Path) -> tuple[int, int] | None:
+    """The picture's, from a file of keys that may be absent or may not give it."""
+    keys = read_ini(path)
+    found = re.findall(r"\d+", keys.get("resolution") or f"{keys.get('width')} {keys.get('height')}")
+    return (int(found[0]), int(found[1])) if len(found) == 2 else None
 
 
 def _mask_box(x: int, y: int, w: int, h: int, *runs: int) -> list[float]:

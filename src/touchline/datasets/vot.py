@@ -1,5 +1,6 @@
 """VOT's layout: a folder of images (or its color/) and groundtruth.txt with rectangles or polygons."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from touchline.core.boxes import has_area
 from touchline.core.files import read_text
 from touchline.core.tables import read_rows
 from touchline.datasets.clip import Clip, Target, require_count
-from touchline.datasets.regions import read_target_labels
+from touchline.datasets.regions import read_size, read_target_labels
 from touchline.footage.frames import Frames
 from touchline.footage.images import open_folder
 
@@ -28,6 +29,7 @@ def load(folder: Path) -> Clip:
         if flags.any():
             tags[path.stem] = flags
     target = Target(folder.name, boxes, valid, scored=valid, tags=tags, polygons=labels.polygons)
+    target = replace(target, labels=folder / MARKER, size=read_size(folder / "sequence"))
     return Clip(folder.name, [target], partial(_frames, folder, len(boxes)))
 
 
