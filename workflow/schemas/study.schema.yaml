@@ -29,7 +29,7 @@ properties:
       anyOf: [{required: [layout]}, {required: [same_as]}]
       properties:
         layout: {type: string, description: 'A name in docs/benchmarks.md, or a .toml file of your own.'}
-        rules: {enum: [otb, visible, lasot, got10k, trackingnet, vot-lt], description: By default the layout's.}
+        rules: {type: string, description: By default the layout's.}
         path: {type: string, description: 'Your own folder of sequence folders. It is only read, and `make` is ignored.'}
         name: {type: string, minLength: 1, description: What figures and LaTeX tables call it.}
         same_as: {type: string, description: Another dataset whose footage this one uses.}
@@ -68,7 +68,7 @@ properties:
         tracker: {type: string, description: "A built-in name, another variant, or module:Class."}
         name: {type: string, minLength: 1, description: What figures and LaTeX tables call it.}
         settings: {type: object}
-        results: {type: string, description: "A folder of one-pass result files, in place of a tracker."}
+        results: {type: string, description: "A folder of result files, in place of a tracker."}
         time_limit: {type: number, exclusiveMinimum: 0, description: Seconds for one frame.}
         gpu: {type: boolean, description: Whether a cluster job asks for a GPU.}
         seeds:

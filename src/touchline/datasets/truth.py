@@ -22,7 +22,9 @@ def recognised(folder: Path) -> dict[str, list[str]]:
     return dict(found.values())
 
 
-def check_layout(layout: str) -> None:
+def check_layout(layout: str, rules: str | None = None) -> None:
+    if rules:
+        rules_named(rules)
     if not layout.endswith(".toml") and layout not in {*CODED, *built_in()}:
         raise unknown("layout", layout, {*CODED, *built_in()})
     if layout not in CODED:

@@ -35,7 +35,7 @@ class Tracking:
     def _placed(self, name: str) -> Dataset:
         dataset = resolve_dataset(name, self.study.config["datasets"])
         owner = dataset.pop("owner")
-        check_layout(dataset["layout"])
+        check_layout(dataset["layout"], dataset.get("rules"))
         if "make" in dataset:
             return dataset | {"path": self.study.make(owner, dataset["make"])}
         return {"path": f"{self.study.data}/{owner}"} | dataset
