@@ -263,3 +263,11 @@ def test_runs_from_anchors_are_scored_in_pixels(score):
     write(RESULTS / "baseline/cat/cat_00000014.txt", [1, square, square, *[away] * 10, diagonal, diagonal])
     report = score("--eao-lengths", "4", "4")
     assert figures(report, "accuracy", "robustness", "eao") == [15 / 18, 18 / 30, (1 + 0.25) / 2]
+
+
+def test_several_label_files_in_a_folder_are_not_taken_for_one_target_s(score):
+    for name in ("S0101", "S0102"):
+        write(TRUTH / f"anno/{name}_gt.txt", [BOX] * 2)
+        write(RESULTS / f"{name}.txt", [BOX] * 2)
+    assert score()["targets"] == score(truth=TRUTH / "anno")["targets"] == 2
+    assert "are both labels of anno" in score("--layout", "tc128")

@@ -7,7 +7,7 @@ import pytest
 import yaml
 from huggingface_hub import constants
 from loopback import serving, sha256, zipped
-from mirror import TABLE
+from mirror import TABLE, mirror
 
 from touchline.core.download import MIRROR
 from touchline.core.errors import InputError
@@ -149,3 +149,15 @@ def test_the_checksums_are_those_of_the_real_data(real_data):
         for source in (Source(**each) for each in sources if (real_data / folder).exists()):
             pinned = {pattern: checksum for pattern, checksum in source.files.items() if checksum}
             assert {pattern: source.checksum(real_data / folder, pattern) for pattern in pinned} == pinned
+
+
+def test_the_mirror_serves_from_a_repository_what_the_data_folder_lacks(tmp_path, monkeypatch):
+    (tmp_path / "copies/tracker/seq").mkdir(parents=True)
+    (tmp_path / "copies/tracker/seq/1.jpg").write_bytes(b"frame")
+    url = "https://raw.githubusercontent.com/lab/tracker/c0ffee/seq/{}"
+    sources = [{"url": url, "files": {"1.jpg": sha256(b"frame")}}]
+    with mirror({"beyond": sources}, tmp_path / "data", tmp_path / "copies") as running:
+        for name, value in running.environment.items():
+            monkeypatch.setenv(name, value)
+        fetch_pinned(folder=tmp_path / "fetched", sources=sources)
+    assert (tmp_path / "fetched/1.jpg").read_bytes() == b"frame"

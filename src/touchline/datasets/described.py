@@ -2,7 +2,7 @@
 
 import re
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from touchline.core.boxes import bounding_boxes
 from touchline.core.errors import InputError, note
-from touchline.core.files import read_lines, read_text
+from touchline.core.files import read_text
 from touchline.core.tables import read_rows
 from touchline.datasets.clip import Clip, Target, require_count
 from touchline.datasets.descriptions import Entry, Layout, describe
@@ -46,6 +46,11 @@ def load(layout: str, root: Path, names: list[str]) -> list[Clip]:
 
 
 def _clip(layout: Layout, entries: list[Entry]) -> Clip:
+    for entry, following in pairwise(entries):
+        if entry.name == following.name:
+            raise InputError(
+                f"{entry.labels} and {following.labels} are both labels of {entry.name}; keep one"
+            )
     starts = [_start(layout, entry) for entry in entries]
     lowest = min((start for start in starts if start is not None), default=None)
     targets = [
@@ -89,11 +94,11 @@ def _target(layout: Layout, entry: Entry, first: int) -> Target:
 
 
 def _corners(path: Path, columns: list[int]) -> np.ndarray:
-    lines = (line.replace(",", " ") for line in read_lines(path))
+    if not (text := read_text(path).strip()):
+        raise InputError(f"{path}: holds no rows of numbers")
+    lines = text.replace(",", " ").splitlines()
     try:
         return bounding_boxes(np.loadtxt(lines, usecols=columns, ndmin=2))
-    except InputError:
-        raise
     except ValueError as error:
         raise InputError(
             f"{path}: columns {columns[0] + 1} to {columns[-1] + 1} are not corners: {error}"

@@ -74,7 +74,7 @@ class Layout(NamedTuple):
                     if (match := tail.search(f"{whole}/{path}"))
                 ]
                 if found := [entry for entry in found if video in (None, entry.video)]:
-                    return _distinct(found)
+                    return sorted(found)
         return []
 
     def _video_of(self, name: str) -> str:
@@ -109,14 +109,6 @@ class Layout(NamedTuple):
 def _expression(pattern: str) -> re.Pattern[str]:
     text = re.escape(pattern).replace(r"\*", "[^/]*").replace(r"\{name\}", "(?P<name>[^/]+)", 1)
     return re.compile("/" + text.replace(r"\{name\}", "(?P=name)") + "$")
-
-
-def _distinct(entries: list[Entry]) -> list[Entry]:
-    by_name: dict[str, Entry] = {}
-    for entry in entries:
-        if (twin := by_name.setdefault(entry.name, entry)) != entry:
-            raise InputError(f"{twin.labels} and {entry.labels} are both labels of {entry.name}; keep one")
-    return sorted(entries)
 
 
 @cache
