@@ -37,7 +37,7 @@ def boxes(folder: Path, targets: int) -> list[Trial]:
         save_runs(path, own)
 
     def through_api() -> object:
-        labels, stored = read_truth(truth), ResultFolder(results)
+        labels, stored = read_truth(truth, "lasot"), ResultFolder(results)  # got10k is told the layout too
         return total(*scored(labels, [stored.read(target) for target in labels]))
 
     files = {"runs": list(runs), "scores": folder / "scores.nc", "boxes": folder / "boxes"}
