@@ -32,6 +32,10 @@ datasets:
     same_as: soccer
     description: Short runs through crossings in the soccer clips.
     sample: {runs: 2, frames: 40}
+  few_crossings:
+    same_as: soccer
+    description: One short run through a crossing in each soccer clip.
+    sample: {runs: 1, frames: 40}
 
 trackers:
   player-aware: {settings: {backbone: timm/resnet18.a1_in1k}}
@@ -145,6 +149,15 @@ reports:
       - [clear, Hidden, 10]
       - [half hidden, Hidden, 21]
       - [occluded, Hidden, 26]
+
+  local_tracker:
+    benchmarks:
+      readings:
+        dataset: few_crossings
+        trackers:
+        - player-aware-quick-no-local
+        - player-aware-strict
+        - player-aware-upper
 
   general_tracking:
     benchmarks:

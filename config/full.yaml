@@ -66,6 +66,12 @@ datasets:
       Up to ten runs of 75 frames through crossings in each test clip of
       SoccerNet-Tracking.
     sample: {runs: 10, frames: 75}
+  few_crossings:
+    same_as: soccer
+    description: >-
+      Up to five runs of 75 frames through crossings in each test clip of
+      SoccerNet-Tracking.
+    sample: {runs: 5, frames: 75}
 
 # These need files that this study does not fetch; config/subset.yaml shows how to name them.
 leave_out:

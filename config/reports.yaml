@@ -15,7 +15,9 @@ reports:
         trackers: [kcf, sa, sa-kcf, opencv-kcf, published-kcf, published-samf]
       resets: {dataset: vot, trackers: [kcf, sa, sa-kcf], protocols: [reset]}
     timing:
-      otb: {frames: 1000}
+      otb:
+        frames: 1000
+        trackers: [kcf, sa, sa-11-scales, sa-15-scales, sa-kcf, opencv-kcf]
     parameters:
       paper_targets:
       - Basketball
@@ -123,7 +125,6 @@ reports:
         dataset: soccer
         trackers: &players
         - player-aware
-        - player-aware-no-additions
         - player-aware-colour
         - player-aware-deep
         - kcf
@@ -142,29 +143,58 @@ reports:
         dataset: crossings
         trackers: *players
         protocols: [reset]
-      reference:
-        dataset: crossings
-        trackers: [player-aware, player-aware-reference]
+      paper:
+        dataset: few_crossings
+        trackers:
+        - player-aware
+        - player-aware-no-additions
+        - kcf
+        - sa
+        - opencv-kcf
+        - opencv-csrt
+        - opencv-mosse
+        - opencv-medianflow
+        - general
+        - soccer
+        - opencv-nanotrack
+        - opencv-vittrack
     timing:
       soccer: {frames: 40, runs: 2, clips: 2}
-      crossings:
+      few_crossings:
         frames: 8
         runs: 2
         clips: 2
-        trackers: [player-aware, player-aware-reference]
+        trackers: [player-aware, player-aware-no-additions]
     parameters:
+      rivals:
+      - kcf
+      - sa
+      - opencv-kcf
+      - opencv-csrt
+      - opencv-mosse
+      - opencv-medianflow
       tuning_clip: SNMOT-060
   local_tracker:
     benchmarks:
       ablation:
-        dataset: crossings
+        dataset: few_crossings
         trackers:
         - player-aware
         - player-aware-no-additions
         - player-aware-no-additions-no-local
         - player-aware-no-additions-no-distractors
         - player-aware-no-additions-no-selection
+      readings:
+        dataset: crossings
+        trackers:
+        - player-aware-quick-no-local
+        - player-aware-quick
         - player-aware-strict
+        - player-aware-boxes
+        - player-aware-vote
+        - player-aware-third
+        - player-aware-mean
+        - player-aware-upper
     parameters:
       tuning_clip: SNMOT-060
 

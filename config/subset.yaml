@@ -3,7 +3,7 @@
 downloads: config/downloads/subset.yaml
 
 # The committed results come from copies of the soccer clips that were re-encoded as H.264.
-compare: {within_intervals: [soccer, crossings]}
+compare: {within_intervals: [soccer, crossings, few_crossings]}
 
 datasets:
   otb:
@@ -70,6 +70,12 @@ datasets:
       A fixed sample of 20 runs of 75 frames through crossings in two
       SoccerNet-Tracking clips, re-encoded for the committed results.
     sample: {runs: 10, frames: 75}
+  few_crossings:
+    same_as: soccer
+    description: >-
+      Ten runs of 60 frames through crossings in two SoccerNet-Tracking
+      clips, re-encoded for the committed results.
+    sample: {runs: 5, frames: 60}
 
 trackers:
   nanotrack: {settings: {weights: '{data}/peers'}}

@@ -1,6 +1,40 @@
 # Variants: a tracker, or another variant, with some settings changed.
 
 trackers:
+  sa-11-scales:
+    tracker: sa
+    settings:
+      scales:
+      - 0.975
+      - 0.98
+      - 0.985
+      - 0.99
+      - 0.995
+      - 1
+      - 1.005
+      - 1.01
+      - 1.015
+      - 1.02
+      - 1.025
+  sa-15-scales:
+    tracker: sa
+    settings:
+      scales:
+      - 0.965
+      - 0.97
+      - 0.975
+      - 0.98
+      - 0.985
+      - 0.99
+      - 0.995
+      - 1
+      - 1.005
+      - 1.01
+      - 1.015
+      - 1.02
+      - 1.025
+      - 1.03
+      - 1.035
   sa-kcf-current: {tracker: sa-kcf, settings: {reference: current}}
   sa-kcf-grey: {tracker: sa-kcf, settings: {colour: false}}
 
@@ -84,10 +118,10 @@ trackers:
       occluder_ratio: 0
       local_tracker: false
       fit_box: false
-  # The paper's method, on which its claims are judged.
+  # The paper's method, on which all its claims are judged.
   player-aware-no-additions:
-    tracker: player-aware
-    settings:
+    tracker: player-aware-reference
+    settings: &no_additions
       fit_box: false
       template_rate: 0
       anchor: 0
@@ -103,9 +137,31 @@ trackers:
   player-aware-no-additions-no-selection:
     tracker: player-aware-no-additions
     settings: {select_channels: false}
+  # Readings of the paper's local tracker. They take our short cuts, so no verdict rests on them.
+  player-aware-quick:
+    tracker: player-aware
+    settings: *no_additions
+  player-aware-quick-no-local:
+    tracker: player-aware-quick
+    settings: {local_tracker: false}
   player-aware-strict:
-    tracker: player-aware-no-additions
+    tracker: player-aware-quick
     settings: {stable_iou: 0.85}
+  player-aware-boxes:
+    tracker: player-aware-quick
+    settings: {compare: boxes, stable_iou: 0.4}
+  player-aware-vote:
+    tracker: player-aware-quick
+    settings: {judge: vote, stable_iou: 0.75}
+  player-aware-third:
+    tracker: player-aware-quick
+    settings: {upper_share: 0.33}
+  player-aware-mean:
+    tracker: player-aware-quick
+    settings: {upper_weight: 0.5}
+  player-aware-upper:
+    tracker: player-aware-quick
+    settings: {upper_weight: 1, stable_iou: 0}
 
   general-no-spatial: {tracker: general, settings: {spatial: false}}
   general-no-temporal: {tracker: general, settings: {temporal: false}}

@@ -71,7 +71,8 @@ def test_the_first_screen_cites_the_papers_and_counts_their_verdicts(index, site
     is_committed = (site / "real-results").exists()
     assert ("as committed" in front) == is_committed != ("Real data" in front)
     claims = pd.read_csv((ROOT / "results/subset" if is_committed else site) / "claims.csv")
-    counts = pd.crosstab(claims["paper"], claims["verdict"]).reindex(index=PAPERS, columns=VERDICTS)
+    kinds = claims["verdict"].str.partition(" (")[0]
+    counts = pd.crosstab(claims["paper"], kinds).reindex(index=PAPERS, columns=VERDICTS)
     shown = index.value('all(".verdicts tbody tr").map(row => all("td", row).map(cell => +cell.innerText))')
     assert shown == counts.fillna(0).to_numpy().tolist()
 

@@ -10,6 +10,7 @@ datasets:
     clips: &soccer [TeamMates]
     make: {settings: {names: *soccer, frames: 101}}
   crossings: {sample: {runs: 2, frames: 30}}
+  few_crossings: {sample: {runs: 2, frames: 30}}
 
 trackers:
   player-aware-reference: {settings: {window: 96, stride: 8}}
@@ -48,11 +49,13 @@ reports:
     parameters: {hidden_frames: [9, 18], moments: [[clear, Hidden, 3]]}
   player_tracking:
     benchmarks:
-      field: {dataset: crossings, trackers: [player-aware, player-aware-no-additions, sa-kcf, opencv-csrt]}
-      resets: {trackers: [player-aware-no-additions, sa-kcf]}
+      field: {dataset: crossings, trackers: [player-aware, sa-kcf, opencv-csrt]}
+      resets: {trackers: [kcf, sa-kcf]}
+      paper: {trackers: [player-aware, player-aware-no-additions, kcf, general]}
     timing:
       soccer: null
-      crossings: {frames: 3, runs: 1, trackers: [player-aware, player-aware-reference, sa-kcf, opencv-csrt]}
+      crossings: {frames: 3, runs: 1, trackers: [player-aware, sa-kcf, opencv-csrt]}
+      few_crossings: {frames: 3, runs: 1}
   soccer_tracking:
     benchmarks:
       single: {trackers: [soccer, general, opencv-csrt]}

@@ -1,6 +1,6 @@
 """95% percentile-bootstrap intervals. The resamples are seeded, so comparisons on the same items are paired."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -40,6 +40,15 @@ class Estimate(NamedTuple):
         return format(self)
 
 
+class Rough(Estimate):
+    """From fewer than MIN_CLUSTERS independent clips: its interval is too narrow to decide anything."""
+
+
+def estimate_over(samples: ArrayLike, clips: Iterable[Any]) -> Estimate:
+    """`Estimate.of`, given the clip of each item."""
+    return (Estimate if len(set(clips)) >= MIN_CLUSTERS else Rough).of(samples)
+
+
 def resampling_weights(clusters: Sequence[Any] | np.ndarray) -> np.ndarray:
     """[1 + RESAMPLES, items] counts of each item: first the sample itself, then resamples of whole clusters.
 
@@ -69,10 +78,11 @@ def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
     return top / np.where(bottom > 0, bottom, np.nan)
 
 
-def mean_estimate(values: ArrayLike) -> Estimate:
-    """The mean of independent values. Pass differences for a paired interval."""
+def mean_estimate(values: ArrayLike, clips: Sequence[Any] | None = None) -> Estimate:
+    """The mean of values that are independent, or else come from `clips`. Pass differences for a paired interval."""
     values = np.asarray(values, float)
-    return Estimate.of(weighted_mean(resampling_weights(np.arange(len(values))), values))
+    clips = range(len(values)) if clips is None else clips
+    return estimate_over(weighted_mean(resampling_weights(clips), values), clips)
 
 
 def resampled(scores: Any, measure: str) -> np.ndarray:

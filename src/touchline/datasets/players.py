@@ -30,7 +30,7 @@ def player_runs(clip: str, labels: Labels) -> list[tuple[Target, int]]:
     """Each unbroken stretch of one person's labels from its first clear frame, with that person's column."""
     runs = []
     for person, identity in enumerate(labels.ids):
-        for begin, end in _stretches(~np.isnan(labels.boxes[:, person, 0])):
+        for begin, end in stretches(~np.isnan(labels.boxes[:, person, 0])):
             clear = np.flatnonzero(_is_clear(labels, person, begin, end)) + begin
             if len(clear) and end - clear[0] >= MIN_FRAMES:
                 name = f"{clip}_{identity}_{clear[0] + 1}"
@@ -45,7 +45,7 @@ def crossing_sample(whole: list[tuple[Target, int]], labels: Labels, runs: int, 
         occluded = target.tags.get("occluded", np.zeros(len(target), bool))
         clear = _is_clear(labels, person, target.first, target.first + len(target)) & ~occluded
         pieces = []
-        for onset, _ in _stretches(occluded):
+        for onset, _ in stretches(occluded):
             starts = [onset - lead for lead in LEAD if 0 <= onset - lead <= len(target) - frames]
             pieces += [(occluded[row : row + frames].sum(), row) for row in starts if clear[row]][:1]
         if pieces:
@@ -55,7 +55,7 @@ def crossing_sample(whole: list[tuple[Target, int]], labels: Labels, runs: int, 
     return [target for *_, target in sorted(best, key=lambda piece: piece[:2])[:runs]]
 
 
-def _stretches(flags: np.ndarray) -> list[list[int]]:
+def stretches(flags: np.ndarray) -> list[list[int]]:
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 

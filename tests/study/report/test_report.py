@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from matplotlib.text import Text
 
 from touchline.core.files import read_json, write_json
-from touchline.core.statistics import Estimate
+from touchline.core.statistics import Estimate, Rough, mean_estimate
 from touchline.study.jobs.reports import publish, summarise
 from touchline.study.report import tables
 from touchline.study.report.claims import verdict
@@ -30,14 +30,23 @@ numbers = st.floats(-10, 10)
     [
         (Estimate(0.2, 0.1, 0.3), "reproduced"),
         (Estimate(0.2, -0.1, 0.3), "inconclusive"),
-        (Estimate(0.2, math.nan, math.nan), "inconclusive"),
+        (Estimate(0.2, 1e-16, 0.3), "inconclusive"),
+        (mean_estimate([0.1, 0.2, 0.3, 0.4, 0.5]), "reproduced"),
+        (mean_estimate([0.1, 0.2, 0.3, 0.4]), "no verdict (too few clips)"),
+        (mean_estimate([0.1, 0.2, 0.3, 0.4, 0.5], "aabcd"), "no verdict (too few clips)"),
+        (mean_estimate([0.2] * 9), "no verdict (no spread)"),
         (Estimate(-0.2, -0.3, -0.1), "not reproduced"),
-        (Estimate.exact(0), "not reproduced"),
+        (0, "not reproduced"),
         (None, "not testable on this data"),
     ],
 )
 def test_the_verdict_rule(measured, expected):
     assert verdict(measured, POSITIVE, is_real=True) == expected
+
+
+def test_only_the_outcome_that_is_forced_gets_no_verdict():
+    verdicts = [verdict(value, POSITIVE, True, forced) for forced in ("holds", "fails") for value in (1, -1)]
+    assert verdicts == ["no verdict (by construction)", "not reproduced", "reproduced", verdicts[0]]
 
 
 @given(numbers, numbers, numbers)
@@ -63,6 +72,7 @@ def test_csv_splits_estimates_and_disarms_formulas(tmp_path):
         (Estimate.exact(0.2), 0),
         (Estimate(0.2, 0.2 - 1e-16, 0.2 + 1e-16), 0),
         (Estimate(0.2, math.nan, math.nan), 0),
+        (Rough(0.02, 0.001, 0.03), 0),
         (Estimate(0.02, 0.001, 0.03), 1),
         (Estimate(-0.02, -0.03, -0.001), -1),
     ],

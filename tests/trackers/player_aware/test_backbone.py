@@ -8,6 +8,7 @@ from safetensors.torch import save_file
 from touchline.core.errors import InputError
 from touchline.trackers.player_aware.backbone import DEVIATION, MEAN, load_backbone
 from touchline.trackers.player_aware.weights import FILE, weights_file
+from touchline.trackers.player_aware.winograd import Winograd
 
 RESNET = "timm/resnet18.a1_in1k"
 WINDOW = texture(3, 64, 64, 12) // 2 + 64
@@ -21,6 +22,14 @@ def features(source=RESNET, stride=8, precision="float32", device="cpu", windows
 def outputs(first, second):
     x = torch.tensor((WINDOW[..., ::-1] / 255 - MEAN) / DEVIATION).float().permute(2, 0, 1)[None]
     return torch.cat([first(x), second(first(x))], 1).permute(0, 2, 3, 1).numpy()
+
+
+@pytest.mark.parametrize("size", [(1, 1), (4, 8), (7, 13)])
+def test_winograd_gives_the_plain_convolution(size):
+    torch.manual_seed(0)
+    x, weight, bias = torch.randn(2, 5, *size), torch.randn(3, 5, 3, 3), torch.randn(3)
+    expected = torch.nn.functional.conv2d(x, weight, bias, padding=1)
+    np.testing.assert_allclose(Winograd(weight, bias)(x), expected, atol=1e-3)
 
 
 def test_resnet_gives_timms_features():

@@ -176,7 +176,15 @@ def test_a_tracker_forced_onto_an_opponent_is_corrected_by_the_other(drifted, le
     assert (abs(tracker.corners[drifted, 0] - box[0]) < 3) == corrects
 
 
-@pytest.mark.parametrize("settings", [REFERENCE, {"colour_weight": 0}, {"colour_weight": 1}])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        REFERENCE,
+        {"colour_weight": 0},
+        {"colour_weight": 1},
+        {"compare": "boxes", "judge": "vote", "upper_weight": 1},
+    ],
+)
 def test_other_settings_follow_a_runner(settings):
     assert overlaps(film(6, lambda frame, t: draw(frame, 100 + 4 * t)), **settings).min() > 0.7
 

@@ -139,6 +139,8 @@ class Reports:
                 each: self.tracking.folders(dataset, each) for each in self.tracking.stored(tracker)
             }
         experiments = self.tracking.experiments
+        timed = (name for dataset in own.get("timing", {}) for name in self.timing(report, dataset).trackers)
+        trackers = [*(name for _, name, _ in cells), *timed]
 
         def timing_file(dataset: str) -> str:
             return f"{self.study.root(lambda s: s.reports.timing(report, dataset))}/timings/{report}/{dataset}.csv"
@@ -154,9 +156,7 @@ class Reports:
             "datasets": {
                 name: self.tracking.datasets[name] | self.tracking.first_clips(name) for name in datasets
             },
-            "trackers": {
-                name: self.tracking.variant(name) | experiments.design(name) for _, name, _ in cells
-            },
+            "trackers": {name: self.tracking.variant(name) | experiments.design(name) for name in trackers},
             "points": {
                 name: [point.stored for point in experiments.points(name)]
                 for _, name, _ in cells

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from touchline.core.errors import InputError, unknown
-from touchline.core.statistics import Estimate
-from touchline.study.report.prose import fill
+from touchline.core.statistics import MIN_CLUSTERS, Estimate, Rough
+from touchline.study.report.prose import ROUNDING, fill, has_width
 
 Entry = dict[str, Any]  # of config/claims.yaml
 
@@ -27,23 +27,44 @@ COLUMNS = (
 )
 REPRODUCED, NOT_REPRODUCED = "reproduced", "not reproduced"
 INCONCLUSIVE, NOT_TESTABLE = "inconclusive", "not testable on this data"
-VERDICTS = (REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE, NOT_TESTABLE)
+NO_VERDICT = "no verdict"
+BY_CONSTRUCTION, FEW_CLIPS, NO_SPREAD = (
+    f"{NO_VERDICT} ({why})" for why in ("by construction", "too few clips", "no spread")
+)
+VERDICTS = (
+    REPRODUCED,
+    NOT_REPRODUCED,
+    INCONCLUSIVE,
+    NO_VERDICT,
+    NOT_TESTABLE,
+)  # each verdict starts with one
+FORCED = {"holds": REPRODUCED, "fails": NOT_REPRODUCED}
 RULE = (
     "Each claim names the range in which a measure must lie. It is reproduced if the measure's 95% interval "
     "lies wholly inside that range, not reproduced if wholly outside, and otherwise inconclusive. "
-    "With no measurement, or one on synthetic data, it is not testable on this data."
+    f"There is no verdict from fewer than {MIN_CLUSTERS} independent clips, from an interval of no width, or where "
+    "the method or a choice of ours settles the outcome. With no measurement, or one on synthetic data, "
+    "a claim is not testable on this data."
 )
 
 
-def verdict(measured: Estimate | None, holds: tuple[float, float], is_real: bool) -> str:
-    """`holds` is an open range."""
-    if measured is None or not is_real or math.isnan(measured.value):
+def verdict(
+    measured: Estimate | float | None, holds: tuple[float, float], is_real: bool, forced: str | None = None
+) -> str:
+    """`holds` is an open range, and a plain number is a count of a whole population. `forced` is a key of FORCED."""
+    if measured is None:
         return NOT_TESTABLE
-    if holds[0] < measured.low and measured.high < holds[1]:
-        return REPRODUCED
-    if measured.high <= holds[0] or measured.low >= holds[1]:
-        return NOT_REPRODUCED
-    return INCONCLUSIVE
+    value, low, high = measured if isinstance(measured, Estimate) else Estimate.exact(measured)
+    if not is_real or math.isnan(value):
+        return NOT_TESTABLE
+    least, most = holds[0] + ROUNDING, holds[1] - ROUNDING
+    is_inside, is_outside = least < low and high < most, high <= least or low >= most
+    found = REPRODUCED if is_inside else NOT_REPRODUCED if is_outside else INCONCLUSIVE
+    if forced and found == FORCED[forced]:
+        return BY_CONSTRUCTION
+    if isinstance(measured, Rough):
+        return FEW_CLIPS
+    return NO_SPREAD if isinstance(measured, Estimate) and not has_width(measured) else found
 
 
 def range_text(holds: tuple[float, float]) -> str:
@@ -63,11 +84,13 @@ def band(entry: Entry) -> tuple[float, float]:
 
 
 def claim_row(
-    entry: Entry, measured: Estimate | None, is_real: bool, values: dict[str, Any]
+    entry: Entry, measured: Estimate | float | None, is_real: bool, values: dict[str, Any]
 ) -> dict[str, str]:
     """A row of claims.csv, but for its report and anchor. `values` fill the entry's wording and note."""
     if entry["paper"] not in PAPERS:
         raise unknown("paper", entry["paper"], PAPERS)
+    if entry.get("by_construction", "holds") not in FORCED:
+        raise unknown("value of by_construction", entry["by_construction"], FORCED)
     note = entry["untested"] if measured is None and "untested" in entry else entry.get("note", "")
     row = dict.fromkeys(COLUMNS, "") | {
         "paper": entry["paper"],
@@ -76,15 +99,15 @@ def claim_row(
         "verdict": NOT_TESTABLE,
         "note": fill(note, values),
     }
-    if measured is not None and not math.isnan(measured.value):
+    if measured is not None and not math.isnan(value := getattr(measured, "value", measured)):
         holds, spec, is_real = band(entry), entry.get("format", ".3f"), entry.get("real", is_real)
         row |= {
-            "measured": format(measured.value, spec),
-            "verdict": verdict(measured, holds, is_real),
+            "measured": format(value, spec),
+            "verdict": verdict(measured, holds, is_real, entry.get("by_construction")),
             "holds_if": range_text(holds),
             "data": "real" if is_real else "synthetic",
         }
-        if measured.low <= measured.high:
+        if isinstance(measured, Estimate) and has_width(measured):
             row["interval"] = f"[{measured.low:{spec}}, {measured.high:{spec}}]"
     return row
 

@@ -36,6 +36,7 @@ def inline(text: str) -> Markup:
 
 
 TEMPLATES.filters |= {"inline": inline, "plain": lambda text: text.replace("`", "")}
+TEMPLATES.tests["starting"] = str.startswith
 TEMPLATES.globals["code_style"] = HtmlFormatter().get_style_defs(".highlight")
 
 

@@ -132,7 +132,7 @@ class Page:
         `tested=False` says that this measurement does not test the claim, so only the note can give it.
         """
         measured, anchor = measured if isinstance(measured, Cell) else (measured, "")
-        judged, values = _estimate(measured) if tested else None, values | {"measured": measured}
+        judged, values = measured if tested else None, values | {"measured": measured}
         row = claims.claim_row(self._entry(key, "claim"), judged, not self.synthetic, values)
         self._claims[key, row["claim"]] = row | {"report": self.context["name"], "anchor": anchor}
 

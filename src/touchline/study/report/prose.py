@@ -8,22 +8,28 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from touchline.core.errors import unknown
-from touchline.core.statistics import Estimate
+from touchline.core.statistics import Estimate, Rough
 
 FOLDER = Path("notebooks/prose")
 TOLERANCE = 5e-4  # a bound nearer to 0 than this is printed as 0.000
 ROUNDING = 1e-9
 
 
+def has_width(estimate: Estimate) -> bool:
+    return estimate.high - estimate.low > ROUNDING
+
+
 def sign(difference: Estimate) -> int:
-    """1 if it is clearly above 0, -1 if clearly below, or else 0. An interval of no width shows nothing."""
-    if not difference.high - difference.low > ROUNDING:
+    """1 if it is clearly above 0, -1 if clearly below, or else 0."""
+    if isinstance(difference, Rough) or not has_width(difference):
         return 0
     return int(difference.low > TOLERANCE) - int(difference.high < -TOLERANCE)
 
 
 def direction(difference: Estimate) -> str:
     """How a - b reads in the sentence "a is ... b"."""
+    if isinstance(difference, Rough) and abs(difference.value) > TOLERANCE:
+        return f"on these few clips {'above' if difference.value > 0 else 'below'}"
     return {1: "higher than", -1: "lower than", 0: "not clearly different from"}[sign(difference)]
 
 

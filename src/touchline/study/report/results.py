@@ -16,7 +16,14 @@ from touchline.benchmark.resets import MEASURES as RESET_MEASURES
 from touchline.benchmark.runs import Run, load_runs
 from touchline.core.errors import unknown
 from touchline.core.files import read_json
-from touchline.core.statistics import MIN_CLUSTERS, Estimate, ratio, resampled, resampling_weights
+from touchline.core.statistics import (
+    MIN_CLUSTERS,
+    Estimate,
+    estimate_over,
+    ratio,
+    resampled,
+    resampling_weights,
+)
 from touchline.datasets.clip import Clip
 from touchline.datasets.layouts import load_clip
 from touchline.datasets.rules import RESET_RULES, RULES, Rules
@@ -141,7 +148,7 @@ class Results:
     def samples(
         self, tracker: str, measure: str, protocol: str | None = None, where: Where = None
     ) -> np.ndarray:
-        """A measure under each resample. Arithmetic on these is paired; `Estimate.of` gives the interval."""
+        """A measure under each resample. Arithmetic on these is paired; `interval` ends it."""
         return self._seed_samples(tracker, measure, protocol, where).mean(axis=0)
 
     def by_seed(
@@ -155,18 +162,22 @@ class Results:
             [resampled(self._selected(each, protocol, where), measure) for each in self.stored_as(tracker)]
         )
 
+    def interval(self, samples: np.ndarray, protocol: str | None = None, where: Where = None) -> Estimate:
+        """Of `samples`, or of arithmetic on them."""
+        first = self.stored_as(self.trackers[0])[0]
+        return estimate_over(samples, self._selected(first, protocol, where)["clip"].values)
+
     def estimate(
         self, tracker: str, measure: str, protocol: str | None = None, where: Where = None
     ) -> Estimate:
-        return Estimate.of(self.samples(tracker, measure, protocol, where))
+        return self.interval(self.samples(tracker, measure, protocol, where), protocol, where)
 
     def difference(
         self, a: str, b: str, measure: str, protocol: str | None = None, where: Where = None
     ) -> Estimate:
         """a - b on the same targets."""
-        return Estimate.of(
-            self.samples(a, measure, protocol, where) - self.samples(b, measure, protocol, where)
-        )
+        gap = self.samples(a, measure, protocol, where) - self.samples(b, measure, protocol, where)
+        return self.interval(gap, protocol, where)
 
     def summary(
         self, protocol: str | None = None, measures: Sequence[str] | None = None, where: Where = None
@@ -252,11 +263,11 @@ class Results:
 
     def fps(self, tracker: str) -> Estimate:
         """Frames a second on one thread, without decoding or the first frame."""
-        return Estimate.of(self._fps_samples(tracker))
+        return estimate_over(self._fps_samples(tracker), self._timing_rows()["clip"])
 
     def speedup(self, a: str, b: str) -> Estimate:
         """How many times as fast a is as b, side by side on the same frames."""
-        return Estimate.of(self._fps_samples(a) / self._fps_samples(b))
+        return estimate_over(self._fps_samples(a) / self._fps_samples(b), self._timing_rows()["clip"])
 
     def speeds(self, *baselines: str) -> pd.DataFrame:
         rows = {

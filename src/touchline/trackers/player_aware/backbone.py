@@ -19,7 +19,7 @@ from touchline.trackers.player_aware.weights import weights_file
 
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet, RGB
 NORM_EPSILON = 1e-5
-BATCH = {"cuda": 64, "cpu": 8}  # windows a pass
+PIXELS = {"cuda": 64 * 180**2, "cpu": 6 * 96**2}  # in one pass; on a CPU, more would not stay in the cache
 TYPES = {"float32": torch.float32, "float16": torch.float16, "int8": torch.float32}
 
 Read = Callable[[str], torch.Tensor]
@@ -109,7 +109,7 @@ class Backbone:
     def __call__(self, windows: Sequence[np.ndarray]) -> list[np.ndarray]:
         """Features [rows, cols, channels] of each uint8 BGR or grey window. Each layer has its own unit."""
         features: list[np.ndarray] = []
-        size = BATCH[self.device]
+        size = max(PIXELS[self.device] // len(windows[0]) ** 2, 1)
         for start in range(0, len(windows), size):
             rgb = np.stack([np.atleast_3d(window)[..., ::-1] for window in windows[start : start + size]])
             x = (torch.from_numpy(rgb).to(self.device).permute(0, 3, 1, 2) - self.mean) / self.deviation

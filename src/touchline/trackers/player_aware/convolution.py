@@ -1,12 +1,17 @@
 """A convolution that runs in floating point or, once calibrated, in 8-bit integers."""
 
+from functools import cached_property
+
 import torch
 from torch.nn import functional
+
+from touchline.trackers.player_aware.winograd import Winograd
 
 # Without VNNI, x86 adds pairs of uint8 × int8 products in 16 bits. 2 × 255 × 63 fits, so every CPU agrees.
 WEIGHT_LIMIT = 63
 BYTE_LIMIT = 255
 SIGNED_ZERO = 128
+WINOGRAD_FROM = 128  # input channels; with fewer, its transforms cost more than it saves
 
 
 class Convolution:
@@ -18,10 +23,21 @@ class Convolution:
         self.packed: torch.Tensor | None = None
         self.calibrating = False
 
+    def _suits_winograd(self) -> bool:
+        is_plain = self.weight.is_cpu and self.weight.dtype == torch.float32
+        return is_plain and self.stride == self.padding == [1, 1] and self.weight.shape[1] >= WINOGRAD_FROM
+
+    @cached_property
+    def winograd(self) -> Winograd | None:
+        return Winograd(self.weight, self.bias) if self._suits_winograd() else None
+
     def __call__(self, x: torch.Tensor) -> torch.Tensor:
         if self.packed is not None:
             return self._in_integers(x)
-        y = functional.conv2d(x, self.weight, self.bias, self.stride, self.padding)
+        if not self.calibrating and self.winograd:
+            y = self.winograd(x)
+        else:
+            y = functional.conv2d(x, self.weight, self.bias, self.stride, self.padding)
         y = y.relu_() if self.relu else y
         if self.calibrating:
             self._quantise(x, y)

@@ -54,6 +54,11 @@ class PlayerSettings:
     local_tracker: bool = True
     upper_share: float = 0.5  # of the box's height
     stable_iou: float = 0.5
+    compare: Literal["part", "boxes"] = (
+        "part"  # the upper box with that part of the whole one, or with all of it
+    )
+    judge: Literal["sum", "vote"] = "sum"  # how the three kinds of evidence pick the tracker to believe
+    upper_weight: float = 0.0  # the upper body's share in the reported position
     jump: float = 0.2  # a step longer than this × the target's longer side counts as a drift
 
     fit_box: bool = True
@@ -63,7 +68,7 @@ class PlayerSettings:
     def __post_init__(self) -> None:
         require_range(self, 0, 1, "template_rate", "colour_rate", "scale_rate", "fit_rate", "fit_scale_rate")
         require_range(self, 0, 1, "distractor_weight", "distractor_threshold", "anchor", "colour_weight")
-        require_range(self, 0, 1, "momentum", "scale_penalty", "stable_iou")
+        require_range(self, 0, 1, "momentum", "scale_penalty", "stable_iou", "upper_weight")
         require_range(self, 0.01, 10, "label_sigma", "shallow_gain", "hann_weight", "reach")
         require_range(self, 0, 0.5, "scale_step")
         require_range(self, 0.1, 1, "upper_share")

@@ -23,14 +23,18 @@ SCALE_LIMITS = 0.2, 5.0  # × the first size
 DOUBTFUL, LEAVING_FRAMES = 0.3, 8
 
 
-def agreement(findings: Sequence[Finding]) -> float:
-    """IoU of the upper body's box with the same part of the whole body's box."""
+def agreement(findings: Sequence[Finding], compare: str = "part") -> float:
+    """IoU of the upper body's box with the same part of the whole body's box, or with all of it."""
     whole, upper = (finding.box for finding in findings)
-    return float(iou((*whole[:3], upper[3]), upper))
+    return float(iou((*whole[:3], upper[3]) if compare == "part" else whole, upper))
 
 
-def more_reliable(findings: Sequence[Finding], jump: float) -> int:
-    """Which tracker to believe. Colour, peak and a step of at most `jump` px are each worth about 1."""
+def more_reliable(findings: Sequence[Finding], jump: float, judge: str) -> int:
+    """Which tracker to believe. In the sum, colour, peak and a step of at most `jump` px are each worth about 1."""
+    if judge == "vote":
+        whole, upper = findings
+        votes = upper.similarity > whole.similarity, upper.peak > whole.peak, upper.moved < whole.moved
+        return UPPER if sum(votes) >= 2 else WHOLE
     return int(np.argmax([each.similarity + each.peak + (each.moved <= jump) for each in findings]))
 
 
@@ -85,8 +89,8 @@ class PlayerAware(PlayerSettings, Tracker):
                 self.parts, self._per_part(features), expected, scales, strict=False
             )
         ]
-        stable = not self.local_tracker or agreement(self.findings) > self.stable_iou
-        self.leader = None if stable else more_reliable(self.findings, self.jump * side)
+        stable = not self.local_tracker or agreement(self.findings, self.compare) > self.stable_iou
+        self.leader = None if stable else more_reliable(self.findings, self.jump * side, self.judge)
         self._move(bins)
         box = self._size_box(bins)
         self._judge(self.findings[self.leader or WHOLE], frame)
@@ -119,7 +123,8 @@ class PlayerAware(PlayerSettings, Tracker):
     def _size_box(self, bins: FrameGrid) -> Box:
         """Follow the change of scale, and give the box to report."""
         whole, size = self.findings[WHOLE], self.scale * self.first_size
-        box, growth = as_box([*self.corners[WHOLE], *size]), whole.scale**self.scale_rate
+        corner = self.corners[WHOLE] + self.upper_weight * (self.corners[-1] - self.corners[WHOLE])
+        box, growth = as_box([*corner, *size]), whole.scale**self.scale_rate
         if self.fit_box:
             box = self.silhouette.fit(bins, whole.likelihood, box, self.fit_rate)
             if not self.parts[WHOLE].colour.crowded:
