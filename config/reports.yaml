@@ -123,10 +123,9 @@ reports:
     benchmarks:
       field:
         dataset: soccer
-        trackers: &players
+        trackers:
         - player-aware
         - player-aware-colour
-        - player-aware-deep
         - kcf
         - sa
         - sa-kcf
@@ -141,7 +140,17 @@ reports:
         - opencv-vittrack
       resets:
         dataset: crossings
-        trackers: *players
+        trackers:
+        - player-aware
+        - player-aware-colour
+        - player-aware-deep
+        - kcf
+        - sa-kcf
+        - general
+        - soccer
+        - opencv-csrt
+        - opencv-nanotrack
+        - opencv-vittrack
         protocols: [reset]
       paper:
         dataset: few_crossings
