@@ -353,18 +353,32 @@ claims:
     at_most: 100000
 
   general-lead:
-    goal: lead in AUC over {{ rival }}
+    goal: general, lead in AUC over {{ rival }} on {{ dataset }}
     needs_real: true
     at_least: 0
     format: +.3f
   general-against-nanotrack:
-    goal: times as fast as opencv-nanotrack
+    goal: general, times as fast as opencv-nanotrack on {{ dataset }}
     needs_real: true
     at_least: 2
   general-against-csrt:
-    goal: times as fast as opencv-csrt
+    goal: general, times as fast as opencv-csrt on {{ dataset }}
     needs_real: true
     at_least: 10
+  general-net-lead:
+    goal: general-net, lead in AUC over {{ rival }} on {{ dataset }}
+    needs_real: true
+    at_least: 0.03
+    format: +.3f
+  general-net-sre:
+    goal: general-net, lead under SRE over {{ rival }} on {{ dataset }}
+    needs_real: true
+    at_least: 0
+    format: +.3f
+  general-net-against-nanotrack:
+    goal: general-net, times as fast as opencv-nanotrack on {{ dataset }}
+    needs_real: true
+    at_least: 1
 
   soccer-auc:
     goal: AUC from a single box

@@ -42,6 +42,7 @@ trackers:
 
 # These need files that the demo does not download.
 leave_out:
+- general-net
 - nanotrack
 - opencv-nanotrack
 - opencv-vittrack
@@ -161,6 +162,7 @@ reports:
 
   general_tracking:
     benchmarks:
+      field_beyond: {trackers: [general, sa-kcf]}
       starts: {trackers: [general, sa-kcf]}
       ablation:
         trackers:
@@ -169,6 +171,9 @@ reports:
         - general-no-scale
         - general-no-gate
         - general-no-redetection
+      ablation_beyond:
+    timing:
+      beyond:
     parameters:
       tuning_clips: []
 

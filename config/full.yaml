@@ -20,6 +20,7 @@ datasets:
         Soccer, Subway, Surfer, Suv, Sylvester, Tiger1, Tiger2, Toy, Trans, 
         Trellis, Twinnings, Vase, Walking, Walking2, Woman]
   beyond:
+    name: Drones and VOT
     layout: plain
     path: '{data}/beyond'
     description: >-

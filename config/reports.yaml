@@ -213,57 +213,90 @@ reports:
         dataset: otb
         trackers:
         - general
+        - general-net
+        - nanotrack
+        - opencv-nanotrack
+        - opencv-vittrack
+        - opencv-csrt
+        - opencv-kcf
         - kcf
         - sa
         - sa-kcf
         - blur-kcf
-        - opencv-kcf
-        - opencv-csrt
-        - opencv-vittrack
-        - opencv-nanotrack
         - published-staple
         - published-ccot
         - published-siamrpn
+      field_beyond:
+        dataset: beyond
+        trackers:
+        - general
+        - general-net
+        - nanotrack
+        - opencv-nanotrack
+        - opencv-vittrack
       starts:
         dataset: otb
-        trackers: [general, sa-kcf, opencv-nanotrack]
+        trackers: [general, general-net, nanotrack, sa-kcf]
         protocols: [sre]
       ablation:
         dataset: otb
-        trackers:
+        trackers: &general_parts
         - general
-        - general-no-spatial
-        - general-no-temporal
-        - general-no-colour-channels
         - general-no-colour-response
-        - general-no-scale
-        - general-no-aspect
-        - general-no-rotation
-        - general-no-gate
         - general-no-redetection
+        - general-net
+        - general-net-no-colour
+        - general-net-no-calibration
+        - general-net-no-redetection
+      ablation_beyond:
+        dataset: beyond
+        trackers: *general_parts
     timing:
       otb:
         frames: 60
         trackers:
         - general
+        - general-net
+        - nanotrack
+        - opencv-nanotrack
+        - opencv-vittrack
+        - opencv-csrt
+        - opencv-kcf
         - kcf
-        - sa
         - sa-kcf
         - blur-kcf
-        - opencv-kcf
-        - opencv-csrt
-        - opencv-vittrack
+      beyond:
+        frames: 60
+        trackers:
+        - general
+        - general-net
+        - nanotrack
         - opencv-nanotrack
+        - opencv-vittrack
     parameters:
       tuning_clips:
       - Bolt2
       - CarScale
       - Crossing
+      - David
       - Deer
       - Freeman1
       - Human9
       - Jogging
       - MotorRolling
+      - Skiing
+      - DTB70-BMX3
+      - DTB70-Gull1
+      - UAV123-bike1
+      - UAV123-boat1
+      - UAV123-building4
+      - UAV123-group2
+      - UAV123-person9
+      - UAV123-person11
+      - UAV123-wakeboard10
+      - UAVDT-S0601
+      - VOT-ball
+      - VOT-bicycle
 
   soccer_tracking:
     sections: [team]

@@ -7,6 +7,7 @@ compare: {within_intervals: [soccer, crossings, few_crossings]}
 
 datasets:
   otb:
+    name: OTB
     layout: otb
     path: '{data}/otb/sequences'
     description: 16 targets in 15 videos of OTB (Wu, Lim and Yang).
@@ -32,6 +33,7 @@ datasets:
     description: The sequence bag of VOT (Kristan et al.).
     clips: [bag]
   beyond:
+    name: Drones and VOT
     layout: plain
     path: '{data}/beyond'
     description: >-
@@ -78,6 +80,7 @@ datasets:
     sample: {runs: 5, frames: 60}
 
 trackers:
+  general-net: {settings: {weights: '{data}/peers'}}
   nanotrack: {settings: {weights: '{data}/peers'}}
   opencv-nanotrack: {settings: {weights: '{data}/peers'}}
   opencv-vittrack: {settings: {weights: '{data}/peers'}}

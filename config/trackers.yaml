@@ -175,6 +175,15 @@ trackers:
   general-no-gate: {tracker: general, settings: {gate: false}}
   general-no-redetection: {tracker: general, settings: {redetect: false}}
 
+  general-net-no-colour: {tracker: general-net, settings: {colour_weight: 0}}
+  general-net-no-calibration:
+    tracker: general-net
+    settings: {calibration: 0}
+  general-net-no-learning: {tracker: general-net, settings: {learnt_share: 0}}
+  general-net-no-redetection:
+    tracker: general-net
+    settings: {redetect: false}
+
   soccer-no-camera: {tracker: soccer, settings: {camera: false}}
   soccer-no-motion: {tracker: soccer, settings: {motion: false}}
   soccer-no-kit: {tracker: soccer, settings: {kit: false}}

@@ -60,7 +60,7 @@ def test_a_target_needs_only_its_own_data(tmp_path, tiny):
     project = Project.create(tmp_path / "project", study=None)
     needed = {"otb/sequences", "otb/published/KCF", "otb/published/SAMF", "vot"}
     assert fetched_for(project, "scale_adaptation") == needed
-    assert fetched_for(project, "all") | {"beyond"} == REAL.keys()
+    assert fetched_for(project, "all") == REAL.keys()
 
     for folder in needed:
         shutil.copytree(tiny[0] / folder, project.root / "part" / folder)

@@ -16,7 +16,7 @@ trackers:
   player-aware-reference: {settings: {window: 96, stride: 8}}
   fpga-kcf: {settings: {cells: 8}}
 
-leave_out: [nanotrack,
+leave_out: [general-net, nanotrack,
             opencv-nanotrack, opencv-vittrack, opencv-mosse, opencv-medianflow, player-aware-colour, player-aware-deep,
             published-kcf, published-samf, published-staple, published-ccot, published-siamrpn, fpga-kcf-12bit,
             fpga-kcf-10bit, fpga-kcf-6bit, blur-strong, blur-no-halving, blur-fixed-3, blur-kcf-no-psr, blur-kcf-no-apce,

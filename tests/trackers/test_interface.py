@@ -3,15 +3,16 @@
 import cv2
 import numpy as np
 import pytest
+from toy_network import write_toy_network
 
 import touchline
 from touchline import InputError
 from touchline.core.boxes import has_area, iou
 from touchline.trackers.registry import TRACKERS
 
-NEED_FILES = {"got10k", "nanotrack", "opencv-nanotrack", "opencv-vittrack"}
+NEED_FILES = {"got10k", "opencv-nanotrack", "opencv-vittrack"}
 ALL = sorted(TRACKERS.keys() - NEED_FILES)
-OURS = [name for name in ALL if not name.startswith("opencv-")]
+OURS = [name for name in ALL if not name.startswith("opencv-") and name != "nanotrack"]
 ODD_BOXES = [
     (80.3, 76.7, 40.5, 47.25),
     (100, 100, 3, 3),
@@ -21,13 +22,16 @@ ODD_BOXES = [
 ]
 
 
-def create(name):
-    return touchline.create(name, **({"backbone": "timm/resnet18.a1_in1k"} if name == "player-aware" else {}))
+@pytest.fixture(scope="module")
+def create(tmp_path_factory):
+    toy = {"weights": write_toy_network(tmp_path_factory.mktemp("weights"))}
+    settings = {"player-aware": {"backbone": "timm/resnet18.a1_in1k"}, "general-net": toy, "nanotrack": toy}
+    return lambda name: touchline.create(name, **settings.get(name, {}))
 
 
 @pytest.mark.parametrize("name", ALL)
 @pytest.mark.parametrize("is_grey", [False, True])
-def test_odd_boxes_give_finite_boxes(name, is_grey, moving_target):
+def test_odd_boxes_give_finite_boxes(name, is_grey, moving_target, create):
     frames = [cv2.cvtColor(f, cv2.COLOR_BGR2GRAY) if is_grey else f for f in moving_target(3)[0]]
     tracker = create(name)
     for box in ODD_BOXES:
@@ -38,7 +42,7 @@ def test_odd_boxes_give_finite_boxes(name, is_grey, moving_target):
 
 
 @pytest.mark.parametrize("name", OURS)
-def test_confidence_falls_on_a_black_frame(name, moving_target):
+def test_confidence_falls_on_a_black_frame(name, moving_target, create):
     frames, truth = moving_target(4)
     tracker = create(name)
     tracker.init(frames[0], truth[0])
@@ -50,7 +54,7 @@ def test_confidence_falls_on_a_black_frame(name, moving_target):
 
 
 @pytest.mark.parametrize("name", OURS)
-def test_init_forgets_the_earlier_target(name, moving_target):
+def test_init_forgets_the_earlier_target(name, moving_target, create):
     frames, truth = moving_target(4)
     used, new = create(name), create(name)
     used.init(frames[3], (200, 30, 25, 60))
@@ -60,7 +64,7 @@ def test_init_forgets_the_earlier_target(name, moving_target):
     assert [used.update(frame) for frame in frames[1:]] == [new.update(frame) for frame in frames[1:]]
 
 
-def test_kcf_survives_black_frames(moving_target):
+def test_kcf_survives_black_frames(moving_target, create):
     frames, truth = moving_target(6)
     tracker = create("kcf")
     tracker.init(frames[0], truth[0])
@@ -78,7 +82,7 @@ def test_kcf_survives_black_frames(moving_target):
         ((1, 2, 3), "four numbers"),
     ],
 )
-def test_bad_boxes_are_refused(box, message):
+def test_bad_boxes_are_refused(box, message, create):
     with pytest.raises(InputError, match=message):
         create("kcf").init(np.zeros((240, 320), np.uint8), box)
 
@@ -93,7 +97,7 @@ def test_bad_boxes_are_refused(box, message):
         (np.zeros((100, 320), np.uint8), "first one was 320x240"),
     ],
 )
-def test_bad_frames_are_refused(frame, message):
+def test_bad_frames_are_refused(frame, message, create):
     tracker = create("kcf")
     tracker.init(np.zeros((240, 320), np.uint8), (5, 5, 20, 20))
     with pytest.raises(InputError, match=message):
@@ -118,7 +122,7 @@ def test_bad_names_and_settings_are_refused(name, settings, message):
 
 
 @pytest.mark.parametrize("name", ["opencv-nanotrack", "opencv-vittrack"])
-def test_peers_say_where_to_get_their_weights(name, moving_target):
+def test_peers_say_where_to_get_their_weights(name, moving_target, create):
     frames, truth = moving_target(1)
     with pytest.raises(InputError, match="get it from"):
         create(name).init(frames[0], truth[0])
@@ -132,7 +136,7 @@ def test_peers_track_with_their_weights(name, moving_target, real_data):
     assert iou([tracker.update(frame) for frame in frames[1:]], truth[1:]).min() > 0.5
 
 
-def test_a_group_gives_each_target_its_own_boxes(moving_target):
+def test_a_group_gives_each_target_its_own_boxes(moving_target, create):
     frames, truth = moving_target(5)
     group, alone = touchline.create_group("kcf"), create("kcf")
     assert [group.add(frames[0], box) for box in [(200, 20, 30, 30), truth[0]]] == [1, 2]

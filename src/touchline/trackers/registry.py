@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 TRACKERS = {
     "general": "touchline.trackers.general.tracker:General",
+    "general-net": "touchline.trackers.general_net.tracker:GeneralNet",
     "soccer": "touchline.trackers.soccer.tracker:Soccer",
     "kcf": "touchline.trackers.kcf.plain:Kcf",
     "sa": "touchline.trackers.kcf.sa:Sa",

@@ -1,9 +1,11 @@
 """The plots that several notebooks share."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
@@ -68,9 +70,22 @@ def intervals(table: pd.DataFrame, reference: float | None = None) -> Figure:
     return figure
 
 
-def accuracy_against_speed(results: Results, measure: str = "auc") -> Figure:
-    """Each timed tracker as a labelled point, with the measure's interval."""
-    figure, (axes,) = panels(1, 3 + 0.15 * len(results.timed))
+def accuracy_against_speed(results: Results | Mapping[str, Results], measure: str = "auc") -> Figure:
+    """Each timed tracker as a labelled point, with the measure's interval. Several benchmarks go by their titles."""
+    titled = results if isinstance(results, Mapping) else {"": results}
+    figure, grid = panels(len(titled), 3 + 0.15 * max(len(each.timed) for each in titled.values()))
+    points = [_speed_panel(axes, *each, measure) for axes, each in zip(grid, titled.items(), strict=True)]
+    speeds, scores = ([axes.viewLim.get_points()[:, axis] for axes in grid] for axis in (0, 1))
+    slowest, fastest = np.min(speeds), np.max(speeds)
+    for axes in grid:
+        axes.set(xlim=(slowest, fastest), ylim=(np.min(scores), np.max(scores)))
+        axes.xaxis.set_major_locator(LogLocator(subs=(1,) if fastest > 100 * slowest else (1, 2, 5)))
+    for axes, own in zip(grid, points, strict=True):
+        label_points(axes, own)
+    return figure
+
+
+def _speed_panel(axes: Axes, title: str, results: Results, measure: str) -> dict[str, tuple[float, float]]:
     points = {}
     for tracker in results.timed:
         speed, (value, low, high) = results.fps(tracker).value, results.estimate(tracker, measure)
@@ -81,9 +96,7 @@ def accuracy_against_speed(results: Results, measure: str = "auc") -> Figure:
         points[tracker] = speed, value
     axes.set(xscale="log", xlabel="frames/s on one thread, decoding excluded", ylabel=LABELS[measure])
     axes.margins(x=0.15)
-    slowest, fastest = axes.get_xlim()
-    axes.xaxis.set_major_locator(LogLocator(subs=(1,) if fastest > 100 * slowest else (1, 2, 5)))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    label_points(axes, points)
-    return figure
+    axes.set_title(title)
+    return points

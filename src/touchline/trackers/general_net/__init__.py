@@ -1,0 +1,1 @@
+"""The tracker for any object that a pretrained network leads."""

@@ -1,0 +1,83 @@
+"""Where the target has been: where to look for it next, and when to give it up."""
+
+import math
+
+import numpy as np
+
+from touchline.trackers.base import Ending
+from touchline.trackers.parts.nanonet import context_side
+from touchline.trackers.parts.pose import Pose
+
+SMOOTHING, MOMENTUM = 0.3, 0.5  # the latest step's weight in the velocity, and the share that is extrapolated
+LEAST_SIDE = 6.0  # px
+
+# Log odds against a sighting.
+DISTANCE_COST, MOST_DISTANCE_COST = 8.0, 4.0  # for each side of the template's crop; and anywhere at all
+RESIZING_COST = 0.7  # for a change of e times in width or height
+
+FIRST_LOOKS = 4  # frames missing, in which every wide search is at the last sure place
+SPIRAL = 12  # places
+GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+EDGE = 0.25  # × √area; a target last seen this near the frame's edge may have left
+PATIENCE = {Ending.LEFT: 30, Ending.LOST: 150}  # frames unseen
+
+
+class Course:
+    def __init__(self, pose: Pose, width: int, height: int) -> None:
+        self._size, self._velocity = (width, height), np.zeros(2)
+        self._sides = np.minimum(pose[2:4], LEAST_SIDE), np.maximum(pose[2:4], self._size)
+        self.pose = pose
+        self.confirm()
+
+    def expected(self) -> Pose:
+        x, y = (self.pose[:2] + MOMENTUM * self._velocity).tolist()
+        return self.pose._replace(x=x, y=y).inside(*self._size)
+
+    def cost(self, pose: Pose, expected: Pose) -> float:
+        """Log odds against the target being there. While it is missing, the last sure place is as good."""
+        return min(_cost(pose, each) for each in (expected, self.last_sure if self._missing else expected))
+
+    def wide_search(self) -> Pose | None:
+        """Where, if this frame is due one: every other is, in turn at the last sure place and on a spiral."""
+        turn, sure = self._missing // 2, self.last_sure
+        if self._missing >= FIRST_LOOKS and self._missing % 2 == 0:
+            return None
+        if self._missing < FIRST_LOOKS or turn % 2 == 0:
+            return sure
+        radius = context_side(sure.w, sure.h) * math.sqrt(turn // 2 % SPIRAL + 1)
+        angle = GOLDEN_ANGLE * (turn // 2)
+        x, y = sure.x + radius * math.cos(angle), sure.y + radius * math.sin(angle)
+        return sure._replace(x=x, y=y).inside(*self._size)
+
+    def jump(self, pose: Pose) -> None:
+        """To a centre that the track has not been following, with the last sure size."""
+        self.pose = self.last_sure._replace(x=pose.x, y=pose.y)
+
+    def move(self, pose: Pose, resizing: float, trust: float) -> None:
+        """To a pose's centre, and `resizing` of the way to its size. The velocity takes in `trust` of the step."""
+        before, self.pose = self.pose, self.towards(pose, resizing)
+        self._velocity += SMOOTHING * (trust * np.subtract(self.pose[:2], before[:2]) - self._velocity)
+
+    def towards(self, pose: Pose, resizing: float) -> Pose:
+        sides = np.multiply(self.pose[2:4], np.divide(pose[2:4], self.pose[2:4]) ** resizing)
+        return Pose(pose.x, pose.y, *np.clip(sides, *self._sides).tolist()).inside(*self._size)
+
+    def confirm(self) -> None:
+        """The target is surely at the present pose."""
+        self.last_sure, self._missing, self._unseen = self.pose, 0, 0
+        (x, y, w, h), (width, height) = self.pose.box, self._size
+        margin = EDGE * self.pose.side + math.hypot(*self._velocity)
+        self.is_at_edge = min(x, y, width - x - w, height - y - h) < margin
+
+    def miss(self, is_unseen: bool) -> Ending | None:
+        """Count a doubtful frame, and say why the track should end, if it should."""
+        self._missing, self._unseen = self._missing + 1, self._unseen + is_unseen
+        reason = Ending.LEFT if self.is_at_edge else Ending.LOST
+        return reason if self._unseen >= PATIENCE[reason] else None
+
+
+def _cost(pose: Pose, origin: Pose) -> float:
+    distance = math.dist(pose[:2], origin[:2]) / context_side(origin.w, origin.h)
+    resizing = abs(math.log(pose.w / origin.w)) + abs(math.log(pose.h / origin.h))
+    return min(DISTANCE_COST * distance, MOST_DISTANCE_COST) + RESIZING_COST * resizing

@@ -1,0 +1,90 @@
+"""A tracker for any object in which NanoTrack's network proposes boxes, and colour and motion choose."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from touchline.core.boxes import Box
+from touchline.core.settings import require_range
+from touchline.footage.shots import CutDetector
+from touchline.trackers.base import Ending, Tracker
+from touchline.trackers.general_net.course import Course
+from touchline.trackers.general_net.identity import Identity
+from touchline.trackers.general_net.matcher import NEAR, WIDE, Matcher, Sighting
+from touchline.trackers.parts.nanonet import NetworkSettings, chance, load_network
+from touchline.trackers.parts.pose import Pose
+
+# Evidence is the log odds that a sighting is the target, from its looks alone.
+NETWORK_WEIGHT, MOST_ODDS = 0.5, 7.6  # The network is about twice as sure as it should be.
+SURE, UNSEEN = 1.5, 0.0
+
+SIZE_RATE = 0.37  # share of a change of size that the next crop follows
+SHOWN_RATE = 0.8  # share of the rest that the reported box shows; it feeds nothing back, so it may be quicker
+FORGETTING = (
+    0.15  # × the colours' rate while only the network is sure, so that a change is accepted in the end
+)
+TEMPLATE_EVERY = 5  # frames
+CUT_FRAMES = 5  # after a suspected cut, in which a doubtful sighting confirms it
+
+
+@dataclass
+class GeneralNet(NetworkSettings, Tracker):
+    colour_weight: float = 2.5  # log odds against a sighting whose colours are e times as far off as usual
+    calibration: float = 0.5  # share of the network's error on the first box that is taken off later ones
+    learnt_share: float = 0.4  # of the template, beside the first frame's
+    redetect: bool = True  # search further afield while the target is missing
+    cuts: bool = True  # end when the footage changes to another shot
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_range(self, 0, 10, "colour_weight")
+        require_range(self, 0, 1, "calibration", "learnt_share")
+
+    def start(self, frame: np.ndarray, box: Box) -> None:
+        pose, self._size = Pose.of(box), (frame.shape[1], frame.shape[0])
+        network = load_network(self.weights, self.threads)
+        self.matcher = Matcher(network, frame, pose, self.calibration, self.learnt_share)
+        self.identity, self.course = Identity(self.matcher.first.colours), Course(pose, *self._size)
+        self.shots, self._since_cut, self._frames = CutDetector(), math.inf, 0
+        self.shots.update(frame)
+
+    def follow(self, frame: np.ndarray) -> Box:
+        self._frames += 1
+        sighting = self._search(frame)
+        evidence, belief = self._evidence(sighting), float(chance(sighting.odds))
+        self.confidence = trust = float(chance(evidence))
+        self._since_cut = 0 if self.cuts and self.shots.update(frame) else self._since_cut + 1
+        if evidence < SURE:
+            is_cut = evidence < UNSEEN and self._since_cut < CUT_FRAMES
+            if reason := Ending.CUT if is_cut else self.course.miss(evidence < UNSEEN):
+                self.end(reason)
+            if evidence < UNSEEN and self.course.is_at_edge:  # Wait where it left.
+                return self.box
+        pose = sighting.pose
+        self.course.move(pose, SIZE_RATE * belief * (1 + trust) / 2, trust)
+        self.identity.learn(sighting.colours, max(trust, FORGETTING * belief))
+        if evidence >= SURE:
+            self.course.confirm()
+            if self._frames % TEMPLATE_EVERY == 0:
+                self.matcher.learn(frame, self.course.pose)
+        return self.course.towards(pose, SHOWN_RATE * trust).box_within(*self._size)
+
+    def _search(self, frame: np.ndarray) -> Sighting:
+        """The best sighting where the target is expected, unless that is doubtful and a wide search is sure."""
+        expected = self.course.expected()
+
+        def merit(sighting: Sighting) -> float:
+            return self._evidence(sighting) - self.course.cost(sighting.pose, expected)
+
+        near = max(self.matcher.look(frame, expected, NEAR), key=merit)
+        if self.redetect and self._evidence(near) < SURE and (place := self.course.wide_search()):
+            far = max(self.matcher.look(frame, place, WIDE), key=merit)
+            if self._evidence(far) >= SURE and merit(far) > merit(near):
+                self.course.jump(far.pose)
+                return far
+        return near
+
+    def _evidence(self, sighting: Sighting) -> float:
+        surprise = self.identity.surprise(sighting.colours)
+        return NETWORK_WEIGHT * min(sighting.odds, MOST_ODDS) - self.colour_weight * surprise
