@@ -90,7 +90,9 @@ A, B = (50, 60, 20, 30), (150, 60, 20, 30)
         ("file,x,y,w,h\nstill.jpg,50,60,20,30\nstill.jpg,150,60,20,30", [(1, 0, A), (2, 0, B)], ""),
         ("id,x,y,w,h\n#7,50,60,20,30\n8,150,60,20,30", [(8, 0, B)], "behind a #: 1"),
         ("50,60,70,90", [(1, 0, (50, 60, 70, 90))], "would also fit as corners"),
-        ("bild,x,y,w,h\n1,50,60,20,30\n3,150,60,20,30", [(1, 0, A), (2, 0, B)], "frame or id: bild"),
+        ("x,y,w,h,goals\n50,60,20,30,1\n150,60,20,30,3", [(1, 0, A), (2, 0, B)], "frame or id: goals"),
+        ("shirt,x,y,w,h\n7,50,60,20,30\n10,150,60,20,30", [(1, 0, A), (2, 0, B)], ""),
+        ("2,90,50,60,20,30\n2,91,150,60,20,30", [(90, 1, A), (91, 1, B)], ""),
         ("frame,x,y,w,h\n1,50,60,20,30\n2,150,60,20,30", [(1, 0, A), (2, 1, B)], ""),
     ],
 )
@@ -132,6 +134,8 @@ def test_a_file_that_is_likely_something_else_is_refused(read, text, message):
         "id,frame,track_id,x,y,w,h\n8,1,1,100,60,30,40\n9,2,1,101,60,30,40",
         "frame,id,x,y,w,h,outside\n1,1,100,60,30,40,False\n1,2,9,9,30,40,TRUE",
         "x,y,w,h,image_width,image_height\n100,60,30,40,320,180",
+        "x,y,width,height,confidence,class,class_id,detection_id\n115,80,30,40,0.9,player,2,4e1f-a",
+        "frame,id,x,y,width,height,confidence,class\n1,1,100,60,30,40,0.9,player",
     ],
 )
 def test_exports_with_more_columns_give_the_one_box(read, text):
@@ -153,6 +157,12 @@ def test_shirt_numbers_do_not_replace_ids(read):
         ("2,60,130,100,3,2\n3,30,63,70,4,2", "may begin with corners"),
         ("xa ya xb yb\n100,60,130,100", "lacks x, y, w, h"),
         ("id,x,y,w,h\n#7,100,60,30,40", "1 behind a #"),
+        ("x,y,width,height,confidence,class\n115,80,30,40,0.9,player", "may be the centre"),
+        ("100,60,30,40,2,7\n20,30,30,40,2,9", "look like x,y,w,h,frame,id"),
+        ("100,60,30,40,11,7\n101,60,30,40,12,7\n102,61,30,40,13,7", "look like x,y,w,h,frame,id"),
+        ("bild,x,y,w,h\n1,50,60,20,30\n3,150,60,20,30", "'bild' may hold frames"),
+        ("cuadro,id,x,y,w,h\n3,1,50,60,20,30\n3,2,150,60,20,30", "'cuadro' may hold frames"),
+        ("x,y,w,h,img_no\n50,60,20,30,3", "a column named frame"),
     ],
 )
 def test_exports_that_would_be_misread_are_refused(read, text, message):

@@ -1,5 +1,6 @@
 """Files that read as starting boxes, but are more likely something else."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,17 +17,9 @@ SAME_TARGET = 0.5  # IoU between one target's boxes in neighbouring frames
 SOON = 10  # frames; a detector may be run on only one in so many
 SHRINKS = 0.25  # the area of typical corners' box, against that of the same numbers as x, y, w, h
 PICTURE = ("image", "img", "frame", "video", "original")  # before width and height
-DESCRIPTIVE = (
-    "",
-    "index",
-    "class",
-    "classid",
-    "label",
-    "category",
-    "categoryid",
-    "confidence",
-    "conf",
-    "score",
+DESCRIPTIVE = re.compile(  # names of columns that say what a box holds, and not when
+    r"|index|unnamed0|cls|conf(idence)?|score|area|visib.*|occlu.*|truncated|number"
+    r"|(class|label|category|type|team|player|person|target|object|track|jersey|shirt|role|name).*"
 )
 
 
@@ -47,13 +40,46 @@ def refuse_detections(path: Path, frames: np.ndarray, boxes: np.ndarray) -> None
         )
 
 
+def refuse_centres(given: BoxTable) -> None:
+    """For a file without ids, where a detector's columns do not say whether x and y are a corner."""
+    names = given.table.names
+    is_corner = columns.box_columns(names) == ("size", columns.ROBOFLOW[:4])
+    is_export = "confidence" in names and columns.first_of(("class", "classname", "classid"), names)
+    if is_corner and is_export and not columns.explicit_columns(names):
+        raise InputError(
+            f"{given.table.path}: has a detector's columns, whose x,y may be the centre, as Roboflow's is; "
+            "rename them cx,cy, or left,top if they are the corner"
+        )
+
+
+def unknown_counts(given: BoxTable) -> list[str]:
+    """The columns of whole numbers whose names say nothing, so that they may hold frames or ids."""
+    table, layout = given.table, columns.box_columns(given.table.names)
+    known = {*columns.KNOWN, *columns.MAYBE_ID, *columns.USE_FLAGS, *columns.IGNORE_FLAGS, *table.text}
+    known |= {prefix + side for prefix in PICTURE for side in ("width", "height")}
+    known |= set(layout.names if layout else ())
+    unknown = (name for name in table.names if name not in known and not DESCRIPTIVE.fullmatch(name))
+    return [name for name in unknown if (table.column(name) % 1 == 0).all()]
+
+
+def check_unknown_columns(given: BoxTable, notes: list[str]) -> None:
+    """For a file without frames. One that has them mostly puts them before the box, and in order."""
+    table, layout, counts = given.table, columns.box_columns(given.table.names), unknown_counts(given)
+    assert layout is not None
+    for name in counts:
+        values, leads = table.column(name), table.names.index(name) < table.names.index(layout.names[0])
+        if leads and values[-1] > 1 and (np.diff(values, prepend=0) >= 0).all():
+            raise InputError(
+                f"{table.path}: its column {name!r} may hold frames; name it frame if it does, and else id or label"
+            )
+    if counts:
+        notes.append(f"{table.path}: not used, columns that are not named frame or id: {', '.join(counts)}")
+
+
 def check_one_frame(given: BoxTable, boxes: np.ndarray, source: Frames | None, notes: list[str]) -> None:
     """For a file without frames or ids, which may yet be targets over time."""
     table, repeats = given.table, np.tril(iou(boxes[:, None], boxes), -1).max(axis=1) > SAME_TARGET
-    layout = columns.box_columns(table.names)
-    known = {*columns.KNOWN, *DESCRIPTIVE, *table.text, *(layout.names if layout else ())}
-    known |= {prefix + side for prefix in PICTURE for side in ("width", "height")}
-    counts = [name for name in table.names if name not in known and (table.column(name) % 1 == 0).all()]
+    counts = unknown_counts(given)
     if repeats.mean() >= 0.5 and (counts or (source and len(given.boxes) == source.count)):
         advice = (
             f"if {' or '.join(counts)} holds frames or ids, name it frame or id" if counts else "keep row 1"
@@ -62,8 +88,6 @@ def check_one_frame(given: BoxTable, boxes: np.ndarray, source: Frames | None, n
             f"{table.path}: its rows look like the same targets in frame after frame, but each would begin a "
             f"track; {advice}, or give each target an id"
         )
-    if counts:
-        notes.append(f"{table.path}: not used, columns that are not named frame or id: {', '.join(counts)}")
     if repeats.mean() >= 0.5:
         notes.append(f"{table.path}: most rows overlap an earlier one, yet each begins a track of its own")
 

@@ -72,8 +72,12 @@ def read_starts(path: Path, first: int, stop: int | None = None, source: Frames 
     boxes = given.boxes[rows[begun]]
     if source:
         lookalikes.check_picture(given, rows[begun], source.size)
+    if given.ids is None:
+        lookalikes.refuse_centres(given)
     if numbers is None and given.ids is None:
         lookalikes.check_one_frame(given, boxes, source, notes)
+    if numbers is None:
+        lookalikes.check_unknown_columns(given, notes)
     if source and not given.has_header and given.polygons is None:
         lookalikes.check_corners(path, boxes, source.size, notes)
 

@@ -13,6 +13,7 @@ from touchline.footage.frames import Frames, ImageFrames
 
 WHEN = re.compile(
     r".*time.*|.*frame(?!width|height|rate).*|t|ts|ms|(milli)?sec(ond)?s?|min(ute)?s?|start|clock"
+    r"|f|fr|frm|f(no|num|id|idx)|step|tick|(image|img)(no|nr|num(ber)?|idx|index)"
 )
 FROM_ZERO = ("frameidx", "frameindex")  # more often than not
 

@@ -157,7 +157,23 @@ def _by_position(table: Table, eight: Eight) -> columns.Names:
             f"{path}: as frame,id,x,y,w,h its boxes are under {SPECK} px high, and its rows may begin with "
             f"corners; add a header: {HOW_TO_NAME}"
         )
+    if _keys_come_last(rows):
+        raise InputError(
+            f"{path}: its rows look like x,y,w,h,frame,id, and not frame,id,x,y,w,h; add a header: {HOW_TO_NAME}"
+        )
     return columns.MOT[:width]
+
+
+def _keys_come_last(rows: np.ndarray) -> bool:
+    """Whether what MOT's rows have as sizes are frames and ids: whole, never the same pair, and tiny or counting."""
+    sizes = rows[:, 4:6]
+    if not (rows[:, 0] > 1).all() or (sizes % 1 != 0).any() or len(np.unique(sizes, axis=0)) < len(rows):
+        return False
+    first, second = map(np.unique, sizes.T)
+    counts = any(len(each) > 2 and (np.diff(each) == 1).all() for each in (first, second))
+    is_full = len(first) * len(second) == len(rows)  # every id in every frame
+    ids_outsize_boxes = np.median(rows[:, 1]) > np.median(sizes.min(axis=1))
+    return bool(ids_outsize_boxes and (sizes.min() < SPECK or (counts and is_full)))
 
 
 def _is_mot(rows: np.ndarray) -> bool | None:

@@ -22,6 +22,8 @@ IMAGEJ = "bx by width height"  # whose x and y are the centroid
 FAR = ("right bottom", "xright ybottom", "xmax ymax", "maxx maxy", "xbr ybr", "bottomrightx bottomrighty")
 CENTRE = ("cx cy", "xc yc", "xcenter ycenter", "xcentre ycentre", "centerx centery", "centrex centrey")
 SIZE = ("w h", "width height")
+ROBOFLOW = ("x", "y", "width", "height", "confidence", "class")  # whose x and y are the centre
+OF_ROBOFLOW = ("detectionid", "predictiontype")  # Other tools have the names above, and mean a corner.
 HOW_TO_NAME = (
     "name the box's columns x,y,w,h (left, top and size), x1,y1,x2,y2 (corners) or cx,cy,w,h (centre and "
     "size), in any order, and those of frames and ids frame and id"
@@ -58,6 +60,8 @@ def plain_names(cells: Sequence[str]) -> Names:
 
 @lru_cache(maxsize=64)
 def box_columns(names: Names) -> BoxColumns | None:
+    if {*ROBOFLOW, "classid"} <= set(names) and first_of(OF_ROBOFLOW, names):
+        return BoxColumns("centre", ROBOFLOW[:4])
     for prefix in PREFIXES:
         bare = {name.removeprefix(prefix) for name in names if name.startswith(prefix)}
         if layout := next((each for each in LAYOUTS if bare.issuperset(each.names)), None):
