@@ -7,11 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 import xarray as xr
+from benchmarks import write
 from conftest import ROOT
 
 from touchline.benchmark.runs import load_runs
 from touchline.core.errors import InputError
 from touchline.core.files import read_json
+from touchline.study.jobs import many_targets
 from touchline.study.jobs.grids import choose
 from touchline.study.jobs.tracking import track
 from touchline.study.plan.study import open_study
@@ -104,6 +106,7 @@ def test_a_grid_is_timed_with_its_choice(here):
         (grid(window=[2]) | {"choose_on": "tunning"}, "did you mean tuning"),
         (grid(window=[2]) | {"choose_on": None}, "needs `choose_on`"),
         (grid(window=[2]) | {"choose_by": "acu"}, "did you mean auc"),
+        (grid(window=[2]) | {"choose_by": "hota"}, "choose_by: the protocol mot needs whole clips"),
         (grid(windw=[2]), "did you mean window"),
         (grid(window=[2, -1]), "window must be"),
         (grid(window=2), "is not of type 'array'"),
@@ -175,6 +178,23 @@ def test_the_choice_goes_by_the_mean_over_the_seeds(tmp_path, measure, best):
         points.append({"values": {}, "settings": {"index": index}, "scores": files})
     choose(grid={"measure": measure, "points": points}, choice=tmp_path / "choice.json")
     assert read_json(tmp_path / "choice.json")["settings"] == {"index": best}
+
+
+def test_hota_chooses_from_the_counts_of_many_targets(tmp_path):
+    """The second point keeps its id, and so wins although their boxes are the same."""
+    rows = [(frame, 1, 10, 10, 20, 40) for frame in range(1, 5)]
+    write(tmp_path / "clips/a/gt/gt.txt", rows)
+    points = []
+    for index, ids in enumerate([(1, 1, 2, 2), (1, 1, 1, 1)]):
+        folder, file = tmp_path / str(index), tmp_path / f"{index}.nc"
+        write(folder / "a.txt", [(row[0], each, *row[2:]) for row, each in zip(rows, ids, strict=True)])
+        dataset = {"layout": "mot", "path": tmp_path / "clips"}
+        many_targets.score(dataset=dataset, folders=[folder], runs=[], scores=file, boxes=folder / "boxes")
+        points.append({"values": {}, "settings": {}, "scores": [file]})
+    choose(grid={"measure": "hota", "points": points}, choice=tmp_path / "choice.json")
+    choice = read_json(tmp_path / "choice.json")
+    assert choice["best"] == 1
+    assert [point["score"][0] for point in choice["points"]] == pytest.approx([0.5**0.5, 1])
 
 
 @pytest.mark.parametrize("sizes", [(3,), (2, 3), (2, 2, 3)])

@@ -92,6 +92,7 @@ def test_it_ends_in_a_pdf_figure_and_a_latex_table(results, tmp_path):
         assert figure.startswith(b"%PDF") and b"/FontFile2" in figure
     table = (page / "tables/main_ope.tex").read_text()
     assert "Ours" in table and "Earlier work" in table and r"\textbf" in table
+    assert (page / "tables/grid_particles.tex").read_text().count(r"\textbf") == 1
     assert tex.faults(sorted(page.glob("tables/*.tex")), tmp_path) == []
 
 

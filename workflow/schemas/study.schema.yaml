@@ -87,7 +87,8 @@ properties:
         choose_on: {type: string, description: The dataset on which the grid's best is picked. It shares no clip with one that is reported.}
         choose_by:
           description: The measure by which it is picked; by default the one by which that benchmark ranks.
-          enum: [auc, precision, mean_iou, lost, accuracy, failures, eao, norm_precision, ao, sr50, sr75, f_score]
+          enum: [auc, precision, mean_iou, lost, accuracy, failures, eao, norm_precision, ao, sr50, sr75, f_score,
+            hota, deta, assa, idf1, mota]
   leave_out: {type: array, items: {type: string}, description: Trackers that this study drops from every list.}
   reports:
     type: object

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from zipfile import is_zipfile
 
+from touchline.benchmark.many import MEASURES
 from touchline.core.box_tables import read_box_table
 from touchline.core.errors import InputError, note
 from touchline.core.tables import table_files
@@ -40,7 +41,9 @@ def pairs_of(results: Path, truth: Path) -> dict[str, tuple[Path, Path | None]]:
     from touchline.benchmark.many.results import result_file
 
     if is_zipfile(results):
-        raise InputError(f"{results}: is an archive or a workbook; give its tables as text files")
+        raise InputError(
+            f"{results}: is a workbook, or an archive not named .zip; give its tables as text files"
+        )
     if results.is_file():
         named = [
             name for name in sequences if len(sequences) == 1 or name.casefold() == results.stem.casefold()
@@ -59,7 +62,7 @@ def pairs_of(results: Path, truth: Path) -> dict[str, tuple[Path, Path | None]]:
 def run(arguments: argparse.Namespace, pairs: dict[str, tuple[Path, Path | None]]) -> None:
     from tqdm import tqdm
 
-    from touchline.benchmark.many.counts import ERRORS, MEASURES, Counts
+    from touchline.benchmark.many.counts import ERRORS, Counts
     from touchline.benchmark.many.results import count_file
 
     missing = [name for name, (_, path) in pairs.items() if not path]

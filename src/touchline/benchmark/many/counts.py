@@ -17,7 +17,6 @@ from touchline.datasets.mot import DISTRACTOR, SCORED
 ALPHAS = np.arange(0.05, 0.99, 0.05)  # the IoU thresholds that HOTA averages over
 MATCH = 0.5  # the IoU threshold of IDF1 and MOTA
 CONTINUES = 1000  # outweighs any overlap, so that MOTA keeps the previous frame's pairs
-MEASURES = {"hota": "HOTA", "deta": "DetA", "assa": "AssA", "idf1": "IDF1", "mota": "MOTA"}
 ERRORS = {"misses": "misses", "false_positives": "false positives", "switches": "id switches"}
 
 
@@ -47,7 +46,7 @@ class Counts(NamedTuple):
         return {"hota": np.sqrt(detection * association), "deta": detection, "assa": association}
 
     def measures(self) -> dict[str, np.ndarray]:
-        """MEASURES, where 1 is perfect, and then MOTA's three kinds of error."""
+        """The five measures, where 1 is perfect, and then MOTA's three kinds of error."""
         false_positives = self.given_boxes - self.matches
         return {name: values.mean(axis=-1) for name, values in self.by_threshold().items()} | {
             "idf1": 2 * self.identified / np.maximum(self.true_boxes + self.given_boxes, 1),

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from touchline.benchmark import many
+from touchline.benchmark.many.stored import resampled_counts
 from touchline.core.errors import InputError, unknown
 from touchline.core.files import write_json
 from touchline.core.statistics import Estimate, resampled
@@ -21,12 +23,12 @@ def choose(*, grid: dict[str, Any], choice: Path) -> None:
     first = xr.load_dataset(grid["points"][0]["scores"][0], engine="scipy")
     measure = grid["measure"] or RULES[first.attrs["rules"]].ranking[0]
     known = [str(name) for name, values in first.items() if values.dims == ("target",)]
-    if measure not in (*known, "eao"):
+    if measure not in (*known, "eao", *many.MEASURES):
         raise unknown("choose_by for this benchmark", measure, known)
-    points, scores = [], []
+    points, scores, sample = [], [], resampled_counts if measure in many.MEASURES else resampled
     for point in grid["points"]:
         by_seed = np.array(
-            [resampled(xr.load_dataset(path, engine="scipy"), measure) for path in point["scores"]]
+            [sample(xr.load_dataset(path, engine="scipy"), measure) for path in point["scores"]]
         )
         score = Estimate.of(by_seed.mean(axis=0))
         scores.append(score.value)

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from touchline.benchmark import many
 from touchline.core.errors import InputError
 from touchline.study.plan.config import Config
 from touchline.study.plan.experiments import Point
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
     from touchline.study.plan.tracking import Tracking
 
 OF_GRID = re.compile(r"results/.+/derived/grids/([^/]+)\.json")
-OF_RESETS = ("accuracy", "failures", "eao")
+PROTOCOLS = dict.fromkeys(("accuracy", "failures", "eao"), "reset") | dict.fromkeys(
+    many.MEASURES, many.PROTOCOL
+)
 
 
 class Cell(NamedTuple):
@@ -27,7 +30,7 @@ class Grid:
         self.tracking, self.name = tracking, name
         design = tracking.experiments.design(name)
         self.dataset, self.measure = design["choose_on"], design.get("choose_by")
-        self.protocol = "reset" if self.measure in OF_RESETS else "ope"
+        self.protocol = PROTOCOLS.get(self.measure or "", "ope")
         self.points = tracking.experiments.points(name)
 
     def trials(self, *points: Point) -> list[Cell]:

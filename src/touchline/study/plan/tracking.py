@@ -173,6 +173,8 @@ class Tracking:
         name = owner(name)
         if self.has_grid(name):
             self.check_dataset(self.grid(name).dataset, f"{name}'s choose_on", with_data)
+            if self.grid(name).protocol == many.PROTOCOL:
+                self.check_whole_clips(self.grid(name).dataset, f"{name}'s choose_by")
         for point in self.experiments.points(name):
             variant = self.variant(point.stored[0]) | ({"gpu": True} if self.gpus(name) else {})
             sources = variants.sources_of(variant, self.study.overrides.roots) if with_data else []

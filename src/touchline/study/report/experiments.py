@@ -9,7 +9,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from touchline.benchmark import many
 from touchline.core.statistics import Estimate
+from touchline.study.jobs.grids import LOWER_IS_BETTER
 from touchline.study.report.page import Page
 from touchline.study.report.panels import panels
 from touchline.study.report.results import Results, spread
@@ -35,10 +37,12 @@ def show_seeds(page: Page, results: Results, name: str, measures: Sequence[str],
 
 def show_grids(page: Page) -> None:
     """For each tracker of the page that has a grid: a heat map and a table of its points, and the choice."""
-    found = {tracker: each for each in page.benchmarks.values() for tracker in each.choices}
+    # page.benchmarks lacks those that have only the protocol mot.
+    benchmarks = [Results(page.context, name) for name in page.context["benchmarks"]]
+    found = {tracker: each for each in benchmarks for tracker in each.choices}
     for tracker, results in found.items():
         design, choice = results.variants[tracker], results.choices[tracker]
-        label, points = LABELS[choice["measure"]], choice["points"]
+        label, points = (LABELS | many.MEASURES)[choice["measure"]], choice["points"]
         scores = [Estimate(*np.array(point["score"], float)) for point in points]
         values = points[choice["best"]]["values"]
         caption = (
@@ -51,7 +55,8 @@ def show_grids(page: Page) -> None:
         table = table.set_index(list(values)).assign(**{label: scores})
         if "seeds" in design:
             table["SD over seeds"] = [spread(point["by_seed"]) for point in points]
-        page.table(table, f"grid_{tracker}", "The same points as numbers.")
+        better = "lowest" if choice["measure"] in LOWER_IS_BETTER else "highest"
+        page.table(table, f"grid_{tracker}", "The same points as numbers.", best={label: better})
         for key, value in values.items():
             page.metric(f"{page.context['name']}/chosen/{tracker}/{key}", value)
 

@@ -9,9 +9,10 @@ import pandas as pd
 import xarray as xr
 from matplotlib.figure import Figure
 
-from touchline.benchmark.many import PROTOCOL
-from touchline.benchmark.many.counts import ALPHAS, ERRORS, MEASURES, Counts
-from touchline.core.statistics import MIN_CLUSTERS, Estimate, resampling_weights
+from touchline.benchmark.many import MEASURES, PROTOCOL
+from touchline.benchmark.many.counts import ALPHAS, ERRORS, Counts
+from touchline.benchmark.many.stored import resampled_counts, stored_counts
+from touchline.core.statistics import MIN_CLUSTERS, Estimate
 from touchline.study.report import plots
 from touchline.study.report.naming import display_name
 from touchline.study.report.page import Page
@@ -40,17 +41,16 @@ class ManyTargets:
         self.skipped = sorted({why for each in files for why in json.loads(each.attrs["skipped"])})
         self.has_ball = any(each.attrs["balls"] for each in files)
 
-    def counts(self, tracker: str, ball: bool = False) -> Counts:
+    def _seeds(self, tracker: str) -> list[xr.Dataset]:
+        return [each.sel(clip=self.clips) for each in self._stored[tracker]]
+
+    def counts(self, tracker: str) -> Counts:
         """By seed and clip."""
-        chosen = (each.sel(clip=self.clips).isel(ball=int(ball)) for each in self._stored[tracker])
-        return Counts.stack(Counts(*(each[name].values for name in Counts._fields)) for each in chosen)
+        return Counts.stack(map(stored_counts, self._seeds(tracker)))
 
     def samples(self, tracker: str, measure: str, ball: bool = False) -> np.ndarray:
-        """By seed and resample of clips. A few clips say too little of the spread, and are not resampled."""
-        weights = resampling_weights(self.clips)
-        weights = weights if len(self.clips) >= MIN_CLUSTERS else weights[[0, 0]]
-        seeds = zip(*self.counts(tracker, ball), strict=True)
-        return np.array([Counts(*each).total(weights).measures()[measure] for each in seeds])
+        """By seed and resample of clips."""
+        return np.array([resampled_counts(each, measure, ball) for each in self._seeds(tracker)])
 
     def estimate(self, tracker: str, measure: str, ball: bool = False) -> Estimate:
         return Estimate.of(self.samples(tracker, measure, ball).mean(axis=0))
