@@ -131,7 +131,12 @@ def test_results_and_truth_may_be_files_or_folders(clip, tmp_path, capsys):
     for results in (path, path.parent, path.parents[1]):
         for truth in (clip, clip.parent, clip / "gt/gt.txt", flat):
             assert scored(capsys, results, truth)["by_sequence"]["clip"]["hota"] == 1
+    for root in (path.parent, path.parents[1]):
+        archive = shutil.make_archive(tmp_path / "packed", "zip", root)
+        assert scored(capsys, archive, clip)["hota"] == 1
     shutil.copytree(clip, clip.with_name("other"))
+    assert main(["score", archive, "--truth", str(clip.parent)]) == 2
+    assert f"{archive}/data: no result for 1 of 2" in capsys.readouterr().err
     assert main(["score", str(path.parent), "--truth", str(clip.parent)]) == 2
     assert "1 of 2 sequences; expected other.txt" in capsys.readouterr().err
     assert scored(capsys, path.parent, clip.parent, "--partial")["sequences"] == 1

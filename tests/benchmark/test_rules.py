@@ -1,6 +1,7 @@
 """Each benchmark's layout and rules, through `touchline score`."""
 
 import json
+import shutil
 import struct
 import zipfile
 from pathlib import Path
@@ -271,3 +272,9 @@ def test_several_label_files_in_a_folder_are_not_taken_for_one_target_s(score):
         write(RESULTS / f"{name}.txt", [BOX] * 2)
     assert score()["targets"] == score(truth=TRUTH / "anno")["targets"] == 2
     assert "are both labels of anno" in score("--layout", "tc128")
+
+
+def test_a_workspace_of_vot_and_a_zip_of_one_target_s_runs_are_scored(score):
+    write(TRUTH / "sequences/ball/groundtruth.txt", [BOX] * 3)
+    write(RESULTS / "ball/ball_001.txt", [BOX] * 3)
+    assert score(results=shutil.make_archive("packed", "zip", RESULTS))["auc"] == pytest.approx(FULL)

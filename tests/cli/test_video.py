@@ -1,6 +1,7 @@
 """`touchline video` on files. tests/study/test_many_targets.py has it read a study."""
 
 from itertools import combinations
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -37,6 +38,25 @@ def sequence(tmp_path, monkeypatch):
 def has(picture, colour, x):
     """Whether the left side of a box at (x, 40) is drawn in this colour."""
     return np.abs(picture[50 * ZOOM : 70 * ZOOM, x * ZOOM].astype(int) - colour).max(axis=1).min() < 60
+
+
+@pytest.mark.parametrize(
+    ("frames", "labels", "rows"),
+    [
+        ("UAV123/data_seq/UAV123/Walk", "UAV123/anno/UAV123/Walk.txt", FRAMES),
+        ("UAVDT/S0101", "UAVDT/UAV-benchmark-SOT_v1.0/anno/S0101_gt.txt", FRAMES),
+        ("TrackingNet/TEST/frames/Walk", "TrackingNet/TEST/anno/Walk.txt", 1),
+    ],
+)
+def test_labels_apart_from_the_frames_are_drawn_and_may_end_before_the_results(frames, labels, rows):
+    for path in map(Path, (frames, labels)):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    Path("Walk/img").rename(frames)
+    Path(labels).write_text("181,41,30,40\n" * rows)
+    assert main(["video", frames, "results/Walk.txt", "--out", "out.mp4"]) == 0
+    first, *later = open_frames("out.mp4").read()
+    assert has(first, WHITE, 180) or has(first, WHITE, 181)
+    assert len(later) == FRAMES - 1
 
 
 def test_each_layer_is_where_its_file_says_and_in_the_legend():

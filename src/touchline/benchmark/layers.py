@@ -15,7 +15,7 @@ from touchline.core.errors import InputError, unknown
 from touchline.datasets.clip import Clip
 from touchline.datasets.layouts import CODED, Dataset, is_clip, load_clip
 from touchline.datasets.mot import SCORED, Truth, read_clip
-from touchline.datasets.truth import recognised
+from touchline.datasets.truth import dataset_of_frames, recognised
 from touchline.footage.frames import open_frames
 
 TRUTH = "truth"
@@ -38,6 +38,8 @@ class Sequence:
         for layout in [*recognised(path), *CODED] if path.is_dir() else ():
             if is_clip(layout, whole):
                 return cls.of({"layout": layout, "path": whole.parent}, whole.name)
+        if path.is_dir() and (dataset := dataset_of_frames(path)):
+            return cls.of(dataset, whole.name)
         frames = open_frames(path)
         return cls(Clip(whole.stem, [], lambda: frames))
 

@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from touchline.core.errors import InputError
+
 DESCRIPTION = """\
 Score a tracker's results by the benchmark's own rules, which the output names. LaSOT, GOT-10k,
 TrackingNet, UAV123, UAVDT, NfS, TC-128, OTB, VOT and MOT folders are recognised. Where the labels
@@ -28,7 +30,9 @@ def add_parser(subparsers: Any) -> None:
         epilog=EXAMPLE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("results", type=Path, metavar="RESULTS_FOLDER", help="a folder of result files")
+    parser.add_argument(
+        "results", type=Path, metavar="RESULTS_FOLDER", help="a folder or zip of result files"
+    )
     parser.add_argument(
         "--truth",
         type=Path,
@@ -60,6 +64,33 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    archive = arguments.results
+    if archive.suffix.lower() != ".zip" or not archive.is_file():
+        _score(arguments)
+        return
+
+    from tempfile import TemporaryDirectory
+
+    from touchline.core.download import unpack
+
+    with TemporaryDirectory() as temporary:
+        unpack(archive, folder := Path(temporary, archive.stem), "copy or pack it again")
+        arguments.results = _unwrapped(folder)
+        try:
+            _score(arguments)
+        except InputError as error:
+            raise InputError(str(error).replace(str(folder), str(archive))) from None
+
+
+def _unwrapped(folder: Path) -> Path:
+    """An archive often holds a folder and nothing else. One with a single target's runs is not a wrapper."""
+    inner = [path for path in folder.glob("[!.]*") if path.name != "__MACOSX"]
+    if len(inner) == 1 and inner[0].is_dir() and not any(inner[0].glob(f"{inner[0].name}_[0-9]*.*")):
+        return _unwrapped(inner[0])
+    return folder
+
+
+def _score(arguments: argparse.Namespace) -> None:
     from touchline.cli import score_many
 
     if arguments.layout in (None, "mot") and (

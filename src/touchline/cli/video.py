@@ -60,7 +60,9 @@ def run(arguments: argparse.Namespace) -> None:
     sequence, trackers = _layers(arguments)
     frames, truth = sequence.clip.open(), sequence.truth()
     check_output(out, [source, *filter(None, [getattr(frames, "path", None)])])
-    numbers = np.concatenate([layer.rows[:, 0] for layer in ([truth] if truth else trackers)])
+    # A result of many targets may go on after the dataset's last frame.
+    spanning = [truth] if truth and sequence.everyone else filter(None, [truth, *trackers])
+    numbers = np.concatenate([layer.rows[:, 0] for layer in spanning])
     if len(numbers) and numbers.max() > frames.count:
         raise InputError(
             f"{source}: has {frames.count} frames, but there is a box in frame {numbers.max():g}"

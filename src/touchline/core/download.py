@@ -113,7 +113,7 @@ def retry(attempt: Callable[[], Result], url: str, progress: Callable[[], int] =
             time.sleep(wait)
 
 
-def unpack(archive: Path, folder: Path) -> None:
+def unpack(archive: Path, folder: Path, advice: str = "delete it and run again") -> None:
     """Replace `folder` with the contents of a zip file, or leave it as it was."""
     try:
         with zipfile.ZipFile(archive) as bundle, atomic(folder) as temporary:
@@ -127,7 +127,7 @@ def unpack(archive: Path, folder: Path) -> None:
                 entry.filename = entry.filename.replace("\\", "/")  # as some Windows tools write them
                 bundle.extract(entry, temporary)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise InputError(f"{archive}: not a whole zip file ({error}); delete it and run again") from error
+        raise InputError(f"{archive}: not a whole zip file ({error}); {advice}") from error
     except (OSError, NotImplementedError) as error:
         raise InputError(f"{archive}: cannot unpack into {folder}: {error}") from error
 

@@ -1,6 +1,7 @@
 """The targets in a folder of labels, whichever layout it has."""
 
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 from touchline.core.errors import InputError, unknown
@@ -9,6 +10,8 @@ from touchline.datasets.clip import Target
 from touchline.datasets.descriptions import built_in, describe
 from touchline.datasets.layouts import CODED, Dataset, find_clips, is_clip, load_clips
 from touchline.datasets.rules import rules_named
+
+DEEPEST = 3  # folders from a benchmark's root to a video's frames
 
 
 def recognised(folder: Path) -> dict[str, list[str]]:
@@ -20,6 +23,18 @@ def recognised(folder: Path) -> dict[str, list[str]]:
         if layout.is_certain(entries):
             found.setdefault(tuple(entries), (name, [entry.name for entry in layout.tested(entries)]))
     return dict(found.values())
+
+
+def dataset_of_frames(folder: Path) -> Dataset | None:
+    """The benchmark that keeps a video's frames in this folder, where its labels lie elsewhere."""
+    whole = folder.resolve()
+    for root, name in product(whole.parents[:DEEPEST], built_in()):
+        layout = describe(name)
+        entries = layout.entries(root, whole.name)
+        frames = entries[0].beside(*layout.frames) if layout.is_certain(entries) else None
+        if frames and frames.resolve() == whole:
+            return {"layout": name, "path": root}
+    return None
 
 
 def check_layout(layout: str, rules: str | None = None) -> None:
@@ -72,6 +87,8 @@ def read_truth(
             raise InputError(
                 f"{folder}: nobody has a run of {MIN_FRAMES} frames, which the player protocol needs"
             )
+    if (folder / "sequences").is_dir():  # a workspace of VOT's toolkit
+        return read_truth(folder / "sequences", layout, rules, has_result)
     if layout not in (None, "otb"):
         raise InputError(f"{folder}: holds no labels in the {layout} layout")
     from touchline.datasets import otb  # imports OpenCV, which the other layouts spare
