@@ -167,9 +167,9 @@ reports:
       ablation:
         trackers:
         - general
-        - general-no-spatial
+        - general-no-salience
         - general-no-scale
-        - general-no-gate
+        - general-no-outline
         - general-no-redetection
       ablation_beyond:
     timing:

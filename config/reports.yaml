@@ -242,7 +242,8 @@ reports:
         dataset: otb
         trackers: &general_parts
         - general
-        - general-no-colour-response
+        - general-no-salience
+        - general-no-outline
         - general-no-redetection
         - general-net
         - general-net-no-colour

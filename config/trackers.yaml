@@ -163,16 +163,10 @@ trackers:
     tracker: player-aware-quick
     settings: {upper_weight: 1, stable_iou: 0}
 
-  general-no-spatial: {tracker: general, settings: {spatial: false}}
-  general-no-temporal: {tracker: general, settings: {temporal: false}}
-  general-no-colour-channels:
-    tracker: general
-    settings: {colour_channels: false}
   general-no-colour-response: {tracker: general, settings: {colour_weight: 0}}
+  general-no-salience: {tracker: general, settings: {salience_weight: 0}}
   general-no-scale: {tracker: general, settings: {scale: false}}
-  general-no-aspect: {tracker: general, settings: {aspect: false}}
-  general-no-rotation: {tracker: general, settings: {rotation: false}}
-  general-no-gate: {tracker: general, settings: {gate: false}}
+  general-no-outline: {tracker: general, settings: {outline: false}}
   general-no-redetection: {tracker: general, settings: {redetect: false}}
 
   general-net-no-colour: {tracker: general-net, settings: {colour_weight: 0}}

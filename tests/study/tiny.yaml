@@ -20,7 +20,7 @@ leave_out: [general-net, nanotrack,
             opencv-nanotrack, opencv-vittrack, opencv-mosse, opencv-medianflow, player-aware-colour, player-aware-deep,
             published-kcf, published-samf, published-staple, published-ccot, published-siamrpn, fpga-kcf-12bit,
             fpga-kcf-10bit, fpga-kcf-6bit, blur-strong, blur-no-halving, blur-fixed-3, blur-kcf-no-psr, blur-kcf-no-apce,
-            blur-kcf-no-slowing, general-no-scale, general-no-gate, general-no-redetection, soccer-no-motion,
+            blur-kcf-no-slowing, general-no-scale, general-no-outline, general-no-redetection, soccer-no-motion,
             soccer-no-kit, soccer-no-silhouette, soccer-no-background, soccer-no-recovery]
 
 fpga: {cells: 8, corner_cells: 4, simulated_frames: 1, timed_frames: 5}

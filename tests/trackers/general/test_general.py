@@ -12,10 +12,15 @@ from hypothesis import strategies as st
 import touchline
 from touchline.core.boxes import centres, iou
 from touchline.core.errors import InputError
+from touchline.trackers.base import Ending
+from touchline.trackers.general.flood import barrier
+from touchline.trackers.general.locator import Locator, LocatorSettings
+from touchline.trackers.parts.pan import Pan
 from touchline.trackers.parts.pose import Pose, upright
 from touchline.trackers.parts.regularised import RegularisedFilter
 
 SKIN, GROUND = texture(1, 96, 96, 16), texture(0, 320, 240, 20) // 4 + 96
+BRIGHT = SKIN // 4 + np.array((20, 60, 190), np.uint8)
 
 
 def drawn(pose, skin=SKIN, ground=GROUND):
@@ -56,8 +61,54 @@ def test_follows_to_a_fraction_of_a_cell():
 )
 def test_follows_a_change_of_shape_only_with_that_part(part, pose_at):
     poses = [pose_at(i) for i in range(30)]
-    assert final_overlap(poses) > 0.85
-    assert final_overlap(poses, **{part: False}) < 0.65
+    assert final_overlap(poses, outline=False, **{part: True}) > 0.85
+    assert final_overlap(poses, outline=False, **{part: False}) < 0.65
+
+
+@pytest.mark.parametrize("grey", [False, True])
+def test_the_outline_follows_a_sudden_change_of_pose(grey):
+    poses = [Pose(160, 120, 40, 48)] * 5 + [Pose(166, 120, 52, 36)] * 3
+    frames = [drawn(pose, BRIGHT)[..., 2] if grey else drawn(pose, BRIGHT) for pose in poses]
+    assert final_overlap(poses, frames, scale=False, aspect=False) > 0.8
+    assert final_overlap(poses, frames, scale=False, aspect=False, outline=False) < 0.65
+
+
+def test_the_outline_leaves_alone_a_box_on_part_of_an_object():
+    part = Pose(160, 120, 30, 30)
+    assert final_overlap([part], [drawn(Pose(160, 120, 56, 56), BRIGHT)] * 10) > 0.9
+
+
+@pytest.mark.parametrize(("weight", "is_found"), [(1.2, True), (0, False)])
+def test_salience_leads_to_a_target_whose_looks_have_changed(weight, is_found):
+    before, after = Pose(100, 120, 30, 30), Pose(114, 126, 30, 30)
+    locator = Locator(drawn(before, BRIGHT), before, LocatorSettings(salience_weight=weight))
+    found = locator.search(drawn(after, texture(9, 96, 96, 16) // 8), before).pose
+    assert (iou(found.box, after.box) > 0.7) == is_found
+
+
+def test_a_barrier_is_what_must_be_crossed_to_reach_the_border():
+    picture = np.full((20, 20), 100, np.uint8)
+    picture[2:9, 2:9], picture[4:7, 4:7] = 160, 100  # a ring
+    picture[12:15, 12:15] = 70  # a pit
+    picture[12:, 3] = 200  # a ridge that reaches the border
+    heights = barrier(picture)
+    assert heights[[5, 2, 13, 13, 10], [5, 2, 13, 3, 10]].tolist() == [60, 60, 30, 0, 0]
+
+
+def test_a_pan_is_measured_and_an_unrelated_picture_gives_none():
+    scene = texture(2, 480, 360, 10)
+    pan = Pan(scene[60:300, 80:400])
+    assert pan.update(scene[72:312, 47:367]) == pytest.approx((33, -12), abs=1.5)
+    assert pan.update(texture(3, 320, 240, 10)) is None
+    assert pan.update(np.zeros_like(GROUND)) is None
+
+
+def test_a_small_target_is_kept_through_a_jolt_of_the_camera():
+    poses = [Pose(160, 120, 14, 14)] * 5 + [Pose(110, 120, 14, 14)]
+    scene = drawn(poses[0], ground=texture(2, 400, 240, 10))
+    frames = [scene[:, :320]] * 5 + [scene[:, 50:370]]
+    assert final_overlap(poses, frames) > 0.7
+    assert final_overlap(poses, frames, camera=False) < 0.1
 
 
 @pytest.mark.parametrize(
@@ -115,8 +166,9 @@ def test_the_gate_keeps_an_occluder_out_of_the_model():
         drawn(Pose(160, 120, 40, 48), cv2.addWeighted(SKIN, 0.2, texture(5, 96, 96, 16), 0.8, 0))
     ] * 25
     gated, ungated = (track(frames, pose.box, gate=gate)[0] for gate in (True, False))
+    learnt = [each.locator.search(frames[-1], pose).value for each in (gated, ungated)]
+    assert learnt[0] < learnt[1] / 1.5
     assert gated.confidence < 0.4 and not gated.ended
-    assert ungated.confidence > 0.6
 
 
 def test_finds_a_target_that_reappears_far_away_and_does_not_end_meanwhile():
@@ -126,19 +178,40 @@ def test_finds_a_target_that_reappears_far_away_and_does_not_end_meanwhile():
     assert final_overlap([before, after], frames, redetect=False) < 0.1
 
 
+def test_finds_a_target_by_its_colours_across_the_picture_after_a_long_occlusion():
+    before, after = Pose(40, 40, 16, 20), Pose(280, 200, 16, 20)
+    frames = [drawn(before, BRIGHT)] * 10 + [GROUND] * 80 + [drawn(after, BRIGHT)] * 6
+    assert final_overlap([before, after], frames) > 0.8
+
+
+def test_a_target_that_vanishes_near_the_edge_ends_as_lost():
+    pose = Pose(70, 60, 80, 80)
+    frames = [drawn(pose)] * 5 + [GROUND] * 21
+    assert not track(frames[:-1], pose.box, patience=4)[0].ended
+    assert track(frames, pose.box, patience=4)[0].ending is Ending.LOST
+
+
+@pytest.mark.parametrize(("x", "is_taken"), [(290, True), (120, False)])
+def test_a_target_that_left_is_taken_back_at_that_edge_only(x, is_taken):
+    poses = [Pose(260 + 8 * i, 60, 30, 36) for i in range(40)] + [Pose(x, 190, 30, 36)] * 30
+    tracker, boxes = track([drawn(pose, BRIGHT) for pose in poses], poses[0].box, patience=50)
+    assert tracker.ending is (None if is_taken else Ending.LEFT)
+    assert (iou(boxes[-1], poses[-1].box) > 0.8) == is_taken
+
+
 @pytest.mark.parametrize(("dx", "dy"), [(2, 0), (-6, 0), (0, 15), (5, -5)])
 def test_ends_soon_after_the_target_leaves_and_not_before(dx, dy):
     ground, start = (
         texture(2, 320, 240, 12) // 2 + 64,
         Pose(160 + 110 * np.sign(dx), 120 + 70 * np.sign(dy), 36, 44),
     )
-    tracker, _ = track([drawn(start, ground=ground)], start.box)
+    tracker, _ = track([drawn(start, ground=ground)], start.box, patience=10)
     pose, frames_out = start, 0
     while not tracker.ended and frames_out < 15:
         pose = pose._replace(x=pose.x + dx, y=pose.y + dy)
         tracker.update(drawn(pose, ground=ground))
         frames_out += min(pose.box_within(320, 240)[2:]) == 0
-    assert tracker.ended
+    assert tracker.ending is Ending.LEFT
     assert pose.inside(320, 240) != pose
 
 
@@ -156,11 +229,17 @@ def test_a_target_that_dips_out_of_view_is_kept():
 
 def test_ends_at_a_cut(moving_target):
     frames, boxes = moving_target(12)
-    frames.append(texture(7, 320, 240, 20))
+    frames += [texture(7, 320, 240, 20)] * 6
     assert not track(frames, boxes[0], cuts=False)[0].ended
     tracker, found = track(frames, boxes[0])
-    assert tracker.ended and tracker.confidence == 0
+    assert tracker.ending is Ending.CUT and tracker.confidence == 0
     assert np.array_equal(found[-1], found[-2])
+
+
+def test_a_target_that_is_found_again_outlasts_a_suspected_cut():
+    pose, other = Pose(160, 120, 40, 48), texture(7, 320, 240, 20)
+    tracker, _ = track([drawn(pose)] * 10 + [other] + [drawn(pose, ground=other)] * 8, pose.box)
+    assert not tracker.ended and tracker.confidence > 0.5
 
 
 @pytest.mark.parametrize("after", [1, 10])
@@ -217,7 +296,9 @@ def test_a_patch_shows_a_tilted_target_upright(side):
     assert difference[2:-2, 2:-2].mean() < 2
 
 
-@pytest.mark.parametrize("setting", [{"window": 1}, {"learning_rate": 2}, {"colour_weight": -1}])
+@pytest.mark.parametrize(
+    "setting", [{"window": 1}, {"learning_rate": 2}, {"colour_weight": -1}, {"patience": 0}]
+)
 def test_settings_out_of_range_are_refused_by_name(setting):
     with pytest.raises(InputError, match=next(iter(setting))):
         touchline.create("general", **setting)

@@ -36,7 +36,7 @@ class Appearance:
 
     def __call__(self, patch: np.ndarray, half: np.ndarray, likelihood: np.ndarray) -> np.ndarray:
         """[cells, cells, 32] in a reused buffer. `half` is the halved patch, and `likelihood` its map."""
-        features = self.hog(patch)
+        features = self.hog(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY) if patch.ndim == 3 else patch)
         if self.colour:
             _add_colour(np.atleast_3d(halved(half)), halved(likelihood), self.hog.weights, features)
         return features

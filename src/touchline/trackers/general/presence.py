@@ -1,5 +1,6 @@
 """Whether the target is really there: how far to trust a sighting, and when it has left the picture."""
 
+from touchline.core.boxes import Box
 from touchline.trackers.parts.pose import Pose
 
 # Strengths are responses as a share of the target's usual one.
@@ -15,8 +16,7 @@ FORGETTING = 0.2  # × that rate while nothing is trusted, so that a changed tar
 
 CUT_OFF = 0.8  # share in view, of what was at the start, below which the target is on its way out
 NEAR = 0.5  # × its sides: how far a doubtful sighting at the edge may lie from the last one
-PATIENCE = 10  # frames unseen at the edge, for a target that only dips out of view
-STRAY_PATIENCE = 50  # the same when the track strayed there, and the target may be merely hidden
+DOORWAY = 2.5  # × its sides: how far from the edge a target that has left is looked for
 
 
 class Trust:
@@ -44,27 +44,46 @@ class Exit:
     """Watches the frame's edge, where a tracker would otherwise settle on what the target leaves behind."""
 
     def __init__(self, pose: Pose, width: int, height: int) -> None:
-        self._size, self._unseen = (width, height), 0
+        self.unseen = 0  # frames
+        self.doorway: Box | None = None  # set while a target that was last seen crossing the edge is unseen
+        self._size, self._is_out = (width, height), False
         self._least = CUT_OFF * self._in_view(pose)
-
-    def has_left(self, last_sure: Pose) -> bool:
-        """Whether the target is out of sight and was last known to be within its own size of the edge."""
-        (x, y, w, h), (width, height) = last_sure.box, self._size
-        return self._unseen > 0 and not (w < x < width - 2 * w and h < y < height - 2 * h)
-
-    def is_gone(self, last_sure: Pose) -> bool:
-        return self._unseen >= (PATIENCE if self.has_left(last_sure) else STRAY_PATIENCE)
 
     def is_crossing(self, pose: Pose) -> bool:
         return self._in_view(pose) < self._least
 
+    def watch(self, expected: Pose, last_sure: Pose, is_seen: bool) -> None:
+        """Call once a frame. A track that strayed to the edge from far inside says nothing of the target."""
+        if is_seen:
+            self.doorway = None
+        elif (
+            not self.unseen and self.is_crossing(expected) and last_sure.is_in(strip := self._strip(expected))
+        ):
+            self.doorway = strip
+        self.unseen = 0 if is_seen else self.unseen + 1
+
+    def _strip(self, pose: Pose) -> Box:
+        """The strip along the edge nearest to a pose, through which a target that left there would return."""
+        (width, height), (_, _, w, h) = self._size, pose.box
+        across, down = min(DOORWAY * w, width), min(DOORWAY * h, height)
+        strips = {
+            pose.x / w: (0, 0, across, height),
+            (width - pose.x) / w: (width - across, 0, across, height),
+            pose.y / h: (0, 0, width, down),
+            (height - pose.y) / h: (0, height - down, width, down),
+        }
+        return strips[min(strips)]
+
     def rejects(self, expected: Pose, found: Pose, strength: float) -> bool:
         """Whether a sighting is too poor to be a target that was on its way out. Call once a frame."""
         is_near = max(map(abs, expected.offset_of(found))) < NEAR
-        is_leaving = self._unseen > 0 or self.is_crossing(expected) or (is_near and self.is_crossing(found))
-        is_unseen = is_leaving and strength < (LOST if is_near and self.is_crossing(found) else SURE)
-        self._unseen = self._unseen + 1 if is_unseen else 0
-        return is_unseen
+        is_leaving = self._is_out or self.is_crossing(expected) or (is_near and self.is_crossing(found))
+        self._is_out = is_leaving and strength < (LOST if is_near and self.is_crossing(found) else SURE)
+        return self._is_out
+
+    def reopen(self) -> None:
+        """The track has moved to a new place."""
+        self._is_out = False
 
     def _in_view(self, pose: Pose) -> float:
         _, _, w, h = pose.box_within(*self._size)

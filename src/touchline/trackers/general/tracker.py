@@ -1,6 +1,5 @@
 """The default tracker, for any object. It needs no weights."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,27 +10,34 @@ from touchline.footage.shots import CutDetector
 from touchline.trackers.base import Ending, Tracker
 from touchline.trackers.general.locator import Detection, Locator, LocatorSettings
 from touchline.trackers.general.motion import Motion
+from touchline.trackers.general.outline import Outline
 from touchline.trackers.general.presence import BLANK, SURE, WEAK, Exit, Trust
 from touchline.trackers.general.scout import Scout
 from touchline.trackers.general.shape import STEPS, ShapeFilter
+from touchline.trackers.parts.pan import Pan
 from touchline.trackers.parts.pose import Pose
 
-CUT_FRAMES = 5  # after a suspected cut, in which a weak sighting confirms it
+CUT_FRAMES = 5  # after a suspected cut; a target that is missing then confirms it
+HIDDEN_PATIENCE = 5  # × `patience`, for a target that went missing inside the picture
 
 
 @dataclass
 class General(LocatorSettings, Tracker):
-    learning_rate: float = 0.025
+    learning_rate: float = 0.035
     scale: bool = True
     aspect: bool = True
-    rotation: bool = True
+    rotation: bool = False  # for a rigid target that turns in the picture's plane
+    outline: bool = True  # move the box's edges to those of a target that stands out
+    camera: bool = True  # allow for jolts of the camera
     gate: bool = True  # learn less from doubtful sightings
     redetect: bool = True  # search further afield while the target is missing
     cuts: bool = True  # end when the footage changes to another shot
+    patience: int = 60  # frames for which a target that has left the picture is waited for
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require_range(self, 0, 1, "learning_rate")
+        require_range(self, 1, np.inf, "patience")
 
     def start(self, frame: np.ndarray, box: Box) -> None:
         pose, self._size = Pose.of(box), (frame.shape[1], frame.shape[0])
@@ -39,40 +45,57 @@ class General(LocatorSettings, Tracker):
         axes = [axis for axis in STEPS if getattr(self, axis)]
         palette = self.locator.palette if self.colour_channels else None
         self.shape = ShapeFilter(frame, pose, axes, palette) if axes else None
+        self.edges = Outline(frame, pose) if self.outline else None
+        self.pan = Pan(frame) if self.camera else None
         self.trust = Trust(self.locator.search(frame, pose).value)
         self.motion, self.exit, self.shots = Motion(pose, *self._size), Exit(pose, *self._size), CutDetector()
         self.shots.update(frame)
-        self.scout, self._since_cut = Scout(self.locator, self.trust, pose), math.inf
+        self.scout, self._since_cut = Scout(self.locator, self.trust, pose), CUT_FRAMES
 
     def follow(self, frame: np.ndarray) -> Box:
-        expected = self.motion.expected()
-        pose, response = self._search(frame, expected)
-        self.confidence = strength = self.trust.strength(response)
-        self.scout.judge(pose, strength)
-        self._since_cut = 0 if self.cuts and self.shots.update(frame) else self._since_cut + 1
-        is_cut = strength < WEAK and self._since_cut < CUT_FRAMES
-        is_unseen = self.exit.rejects(expected, pose, strength) or strength < BLANK
-        if is_cut:
-            self.end(Ending.CUT)
-        elif self.exit.is_gone(self.scout.last_sure):
-            self.end(Ending.LEFT if self.exit.has_left(self.scout.last_sure) else Ending.LOST)
-        if is_unseen:
+        found, response = self._search(frame)
+        expected, strength = self.motion.expected(), self.trust.strength(response)
+        is_whole = not self.exit.is_crossing(found)
+        self.confidence = self.scout.judge(found, strength, is_whole)
+        is_blank = self.exit.rejects(expected, found, strength) or strength < BLANK
+        self.confidence = 0.0 if is_blank else self.confidence
+        self.exit.watch(expected, self.scout.last_sure, self.confidence >= WEAK)
+        self._end_if_gone(frame)
+        if is_blank:
             return self.box
         share = self.trust.share(response) if self.gate else 1.0
-        if strength >= SURE or not self.exit.is_crossing(pose):  # Beyond the edge there is only smear.
+        if strength >= SURE or is_whole:  # Beyond the edge there is only smear.
             self.trust.record(response)
-            pose = self._learn(frame, pose, share * self.learning_rate) if share else pose
-        self.motion.move(pose, share)
-        return self.motion.pose.box_within(*self._size)
+            found = self._learn(frame, found, share * self.learning_rate) if share else found
+        self.motion.move(found, share)
+        pose = self.motion.pose
+        if self.edges and share:  # Only for the report: fed back, its errors would add up.
+            pose = self.edges.refine(frame, pose).inside(*self._size)
+            self.edges.learn(share)
+        return pose.box_within(*self._size)
 
-    def _search(self, frame: np.ndarray, expected: Pose) -> Detection:
-        # A match elsewhere for a target that has left would be a lookalike.
-        if not self.redetect or self.exit.has_left(self.scout.last_sure):
-            return self.locator.search(frame, expected)
-        sighting, is_elsewhere = self.scout.search(frame, expected)
+    def _search(self, frame: np.ndarray) -> Detection:
+        shift = self.pan.update(frame) if self.pan else None
+        self.motion.pan(shift)
+        self.scout.pan(*shift or (0.0, 0.0))
+        if not self.redetect:
+            return self.locator.search(frame, self.motion.expected())
+        sighting, is_elsewhere = self.scout.search(
+            frame, self.motion.pose, self.motion.expected(), self.exit.doorway
+        )
         if is_elsewhere:
             self.motion.jump(sighting.pose)
+            self.exit.reopen()
         return sighting
+
+    def _end_if_gone(self, frame: np.ndarray) -> None:
+        self._since_cut = 0 if self.cuts and self.shots.update(frame) else self._since_cut + 1
+        if self.exit.unseen and self._since_cut == CUT_FRAMES:
+            self.end(Ending.CUT)
+        elif self.exit.doorway and self.exit.unseen > self.patience:
+            self.end(Ending.LEFT)
+        elif self.exit.unseen > HIDDEN_PATIENCE * self.patience:
+            self.end(Ending.LOST)
 
     def _learn(self, frame: np.ndarray, pose: Pose, rate: float) -> Pose:
         """Update the models, and return the pose with its new size and tilt."""

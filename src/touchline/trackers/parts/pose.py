@@ -43,6 +43,11 @@ class Pose(NamedTuple):
         """With its centre moved into a frame of this size."""
         return Pose(min(max(self.x, 0.0), width), min(max(self.y, 0.0), height), self.w, self.h, self.angle)
 
+    def is_in(self, region: Box) -> bool:
+        """Whether its centre is."""
+        left, top, width, height = region
+        return left <= self.x <= left + width and top <= self.y <= top + height
+
     @property
     def side(self) -> float:
         """The root of the area."""
