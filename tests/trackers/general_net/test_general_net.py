@@ -11,7 +11,7 @@ from touchline import InputError
 from touchline.core.boxes import has_area, iou
 from touchline.datasets.layouts import load_clip
 from touchline.trackers.base import Ending
-from touchline.trackers.general_net.course import PATIENCE
+from touchline.trackers.general_net.course import HIDDEN_PATIENCE
 from touchline.trackers.general_net.identity import Identity, signature
 from touchline.trackers.parts.colour import colour_bins
 
@@ -55,15 +55,15 @@ def test_of_two_alike_it_keeps_the_one_on_its_course(started):
 
 
 def test_a_target_that_leaves_ends_as_left(started):
-    tracker = started()
-    for step in range(20 + PATIENCE[Ending.LEFT]):
+    tracker = started(patience=10)
+    for step in range(35):
         tracker.update(scene(BOX - (8 * step, 0, 0, 0)))
     assert tracker.ending is Ending.LEFT and tracker.box[0] < 5
 
 
 def test_a_target_that_vanishes_ends_as_lost_after_a_long_wait(started):
-    tracker, empty = started(cuts=False), scene()
-    for _ in range(PATIENCE[Ending.LOST]):
+    tracker, empty = started(cuts=False, patience=4), scene()
+    for _ in range(4 * HIDDEN_PATIENCE + 1):
         assert not tracker.ended
         tracker.update(empty)
     assert tracker.ending is Ending.LOST and tracker.confidence == 0

@@ -12,22 +12,26 @@ SMOOTHING, MOMENTUM = 0.3, 0.5  # the latest step's weight in the velocity, and 
 LEAST_SIDE = 6.0  # px
 
 # Log odds against a sighting.
-DISTANCE_COST, MOST_DISTANCE_COST = 8.0, 4.0  # for each side of the template's crop; and anywhere at all
+DISTANCE_COST, MOST_DISTANCE_COST = 5.0, 4.0  # for each side of the template's crop; and anywhere at all
 RESIZING_COST = 0.7  # for a change of e times in width or height
 
 FIRST_LOOKS = 4  # frames missing, in which every wide search is at the last sure place
 SPIRAL = 12  # places
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
+LONG_GAP = 3  # frames unseen, after which the first sure sighting may be a lookalike that the box drifted to
+PROBATION = 10  # sure frames for which the search then goes on, and little is learnt
+
 EDGE = 0.25  # × √area; a target last seen this near the frame's edge may have left
-PATIENCE = {Ending.LEFT: 30, Ending.LOST: 150}  # frames unseen
+HIDDEN_PATIENCE = 5  # × the patience, for a target that went missing inside the picture
 
 
 class Course:
-    def __init__(self, pose: Pose, width: int, height: int) -> None:
+    def __init__(self, pose: Pose, width: int, height: int, patience: int) -> None:
+        """`patience` is the frames for which a target that has left the picture is waited for."""
         self._size, self._velocity = (width, height), np.zeros(2)
         self._sides = np.minimum(pose[2:4], LEAST_SIDE), np.maximum(pose[2:4], self._size)
-        self.pose = pose
+        self.pose, self._patience, self.probation = pose, patience, 0
         self.confirm()
 
     def expected(self) -> Pose:
@@ -64,7 +68,10 @@ class Course:
         return Pose(pose.x, pose.y, *np.clip(sides, *self._sides).tolist()).inside(*self._size)
 
     def confirm(self) -> None:
-        """The target is surely at the present pose."""
+        """Count a frame with a sure sighting at the present pose."""
+        if self.probation:
+            self.probation, self._missing = self.probation - 1, self._missing + 1
+            return
         self.last_sure, self._missing, self._unseen = self.pose, 0, 0
         (x, y, w, h), (width, height) = self.pose.box, self._size
         margin = EDGE * self.pose.side + math.hypot(*self._velocity)
@@ -73,8 +80,9 @@ class Course:
     def miss(self, is_unseen: bool) -> Ending | None:
         """Count a doubtful frame, and say why the track should end, if it should."""
         self._missing, self._unseen = self._missing + 1, self._unseen + is_unseen
-        reason = Ending.LEFT if self.is_at_edge else Ending.LOST
-        return reason if self._unseen >= PATIENCE[reason] else None
+        self.probation = PROBATION if self._unseen >= LONG_GAP else 0
+        reason, times = (Ending.LEFT, 1) if self.is_at_edge else (Ending.LOST, HIDDEN_PATIENCE)
+        return reason if self._unseen > times * self._patience else None
 
 
 def _cost(pose: Pose, origin: Pose) -> float:

@@ -16,7 +16,7 @@ from touchline.trackers.parts.nanonet import NetworkSettings, chance, load_netwo
 from touchline.trackers.parts.pose import Pose
 
 # Evidence is the log odds that a sighting is the target, from its looks alone.
-NETWORK_WEIGHT, MOST_ODDS = 0.5, 7.6  # The network is about twice as sure as it should be.
+NETWORK_WEIGHT, MOST_ODDS = 0.45, 11.0  # The network is about twice as sure as it should be.
 SURE, UNSEEN = 1.5, 0.0
 
 SIZE_RATE = 0.37  # share of a change of size that the next crop follows
@@ -25,7 +25,7 @@ FORGETTING = (
     0.15  # × the colours' rate while only the network is sure, so that a change is accepted in the end
 )
 TEMPLATE_EVERY = 5  # frames
-CUT_FRAMES = 5  # after a suspected cut, in which a doubtful sighting confirms it
+CUT_FRAMES = 5  # after a suspected cut, in which an unseen target confirms it
 
 
 @dataclass
@@ -35,17 +35,22 @@ class GeneralNet(NetworkSettings, Tracker):
     learnt_share: float = 0.4  # of the template, beside the first frame's
     redetect: bool = True  # search further afield while the target is missing
     cuts: bool = True  # end when the footage changes to another shot
+    patience: int = 60  # frames for which a target that has left the picture is waited for
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require_range(self, 0, 10, "colour_weight")
         require_range(self, 0, 1, "calibration", "learnt_share")
+        require_range(self, 1, np.inf, "patience")
 
     def start(self, frame: np.ndarray, box: Box) -> None:
         pose, self._size = Pose.of(box), (frame.shape[1], frame.shape[0])
         network = load_network(self.weights, self.threads)
         self.matcher = Matcher(network, frame, pose, self.calibration, self.learnt_share)
-        self.identity, self.course = Identity(self.matcher.first.colours), Course(pose, *self._size)
+        self.identity, self.course = (
+            Identity(self.matcher.first.colours),
+            Course(pose, *self._size, self.patience),
+        )
         self.shots, self._since_cut, self._frames = CutDetector(), math.inf, 0
         self.shots.update(frame)
 
@@ -54,21 +59,26 @@ class GeneralNet(NetworkSettings, Tracker):
         sighting = self._search(frame)
         evidence, belief = self._evidence(sighting), float(chance(sighting.odds))
         self.confidence = trust = float(chance(evidence))
-        self._since_cut = 0 if self.cuts and self.shots.update(frame) else self._since_cut + 1
-        if evidence < SURE:
-            is_cut = evidence < UNSEEN and self._since_cut < CUT_FRAMES
-            if reason := Ending.CUT if is_cut else self.course.miss(evidence < UNSEEN):
-                self.end(reason)
-            if evidence < UNSEEN and self.course.is_at_edge:  # Wait where it left.
-                return self.box
+        self._end_if_gone(frame, evidence)
+        if evidence < UNSEEN and self.course.is_at_edge:  # Wait where it left.
+            return self.box
         pose = sighting.pose
         self.course.move(pose, SIZE_RATE * belief * (1 + trust) / 2, trust)
-        self.identity.learn(sighting.colours, max(trust, FORGETTING * belief))
         if evidence >= SURE:
             self.course.confirm()
-            if self._frames % TEMPLATE_EVERY == 0:
-                self.matcher.learn(frame, self.course.pose)
+        self.identity.learn(
+            sighting.colours, max(0.0 if self.course.probation else trust, FORGETTING * belief)
+        )
+        if evidence >= SURE and not self.course.probation and self._frames % TEMPLATE_EVERY == 0:
+            self.matcher.learn(frame, self.course.pose)
         return self.course.towards(pose, SHOWN_RATE * trust).box_within(*self._size)
+
+    def _end_if_gone(self, frame: np.ndarray, evidence: float) -> None:
+        self._since_cut = 0 if self.cuts and self.shots.update(frame) else self._since_cut + 1
+        if evidence < UNSEEN and self._since_cut < CUT_FRAMES:
+            self.end(Ending.CUT)
+        elif evidence < SURE and (reason := self.course.miss(evidence < UNSEEN)):
+            self.end(reason)
 
     def _search(self, frame: np.ndarray) -> Sighting:
         """The best sighting where the target is expected, unless that is doubtful and a wide search is sure."""
@@ -78,7 +88,8 @@ class GeneralNet(NetworkSettings, Tracker):
             return self._evidence(sighting) - self.course.cost(sighting.pose, expected)
 
         near = max(self.matcher.look(frame, expected, NEAR), key=merit)
-        if self.redetect and self._evidence(near) < SURE and (place := self.course.wide_search()):
+        is_doubtful = self._evidence(near) < SURE or self.course.probation
+        if self.redetect and is_doubtful and (place := self.course.wide_search()):
             far = max(self.matcher.look(frame, place, WIDE), key=merit)
             if self._evidence(far) >= SURE and merit(far) > merit(near):
                 self.course.jump(far.pose)
