@@ -1,6 +1,7 @@
 """Where the target has been: where to look for it next, and when to give it up."""
 
 import math
+from itertools import product
 
 import numpy as np
 
@@ -16,8 +17,11 @@ DISTANCE_COST, MOST_DISTANCE_COST = 5.0, 4.0  # for each side of the template's 
 RESIZING_COST = 0.7  # for a change of e times in width or height
 
 FIRST_LOOKS = 4  # frames missing, in which every wide search is at the last sure place
-SPIRAL = 12  # places
-GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+HOME_EVERY = 3  # of the later ones
+EAGER_LOOKS = 40  # frames missing, after which only every other frame has one
+SPACING = 1.6  # × the side of the template's crop, of which a wide search shows two
+PLACES = 37  # the nearest in the picture, which are searched in turn
+GRID = np.array(sorted(product(range(-6, 7), repeat=2), key=lambda place: math.hypot(*place)))
 
 LONG_GAP = 3  # frames unseen, after which the first sure sighting may be a lookalike that the box drifted to
 PROBATION = 10  # sure frames for which the search then goes on, and little is learnt
@@ -43,15 +47,17 @@ class Course:
         return min(_cost(pose, each) for each in (expected, self.last_sure if self._missing else expected))
 
     def wide_search(self) -> Pose | None:
-        """Where, if this frame is due one: every other is, in turn at the last sure place and on a spiral."""
-        turn, sure = self._missing // 2, self.last_sure
-        if self._missing >= FIRST_LOOKS and self._missing % 2 == 0:
+        """Where, if this frame is due one: now and then at the last sure place, and otherwise ever further from it."""
+        sure = self.last_sure
+        if self._missing >= EAGER_LOOKS and self._missing % 2:
             return None
-        if self._missing < FIRST_LOOKS or turn % 2 == 0:
+        if self._missing < FIRST_LOOKS or self._missing % HOME_EVERY == 0:
             return sure
-        radius = context_side(sure.w, sure.h) * math.sqrt(turn // 2 % SPIRAL + 1)
-        angle = GOLDEN_ANGLE * (turn // 2)
-        x, y = sure.x + radius * math.cos(angle), sure.y + radius * math.sin(angle)
+        self._searched += 1
+        step = SPACING * context_side(sure.w, sure.h)
+        places = sure[:2] + step * GRID
+        places = places[((places > -step / 4) & (places < np.add(self._size, step / 4))).all(axis=1)][:PLACES]
+        x, y = places[self._searched % len(places)].tolist()
         return sure._replace(x=x, y=y).inside(*self._size)
 
     def jump(self, pose: Pose) -> None:
@@ -72,7 +78,7 @@ class Course:
         if self.probation:
             self.probation, self._missing = self.probation - 1, self._missing + 1
             return
-        self.last_sure, self._missing, self._unseen = self.pose, 0, 0
+        self.last_sure, self._missing, self._unseen, self._searched = self.pose, 0, 0, 0
         (x, y, w, h), (width, height) = self.pose.box, self._size
         margin = EDGE * self.pose.side + math.hypot(*self._velocity)
         self.is_at_edge = min(x, y, width - x - w, height - y - h) < margin

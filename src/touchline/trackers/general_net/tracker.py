@@ -60,8 +60,6 @@ class GeneralNet(NetworkSettings, Tracker):
         evidence, belief = self._evidence(sighting), float(chance(sighting.odds))
         self.confidence = trust = float(chance(evidence))
         self._end_if_gone(frame, evidence)
-        if evidence < UNSEEN and self.course.is_at_edge:  # Wait where it left.
-            return self.box
         pose = sighting.pose
         self.course.move(pose, SIZE_RATE * belief * (1 + trust) / 2, trust)
         if evidence >= SURE:
@@ -71,6 +69,10 @@ class GeneralNet(NetworkSettings, Tracker):
         )
         if evidence >= SURE and not self.course.probation and self._frames % TEMPLATE_EVERY == 0:
             self.matcher.learn(frame, self.course.pose)
+        if (
+            evidence < UNSEEN and self.course.is_at_edge
+        ):  # The search goes on, but the box waits where it left.
+            return self.box
         return self.course.towards(pose, SHOWN_RATE * trust).box_within(*self._size)
 
     def _end_if_gone(self, frame: np.ndarray, evidence: float) -> None:
