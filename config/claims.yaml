@@ -427,6 +427,10 @@ claims:
     goal: scoring boxes against the got10k package
     at_least: 2
     unit: ×
+  cutting-on-two-cores:
+    goal: cutting clips on two cores against one ffmpeg call each
+    at_least: 2
+    unit: ×
   fine-tuning-against-reference:
     goal: fine-tuning on a GPU against the reference recipe
     at_least: 3

@@ -34,7 +34,14 @@ def add_parser(subparsers: Any) -> None:
         return parser
 
     add = command("cut", cut, "cut each foul from 3 s before to 2 s after, with its replays").add_argument
-    add("game", type=Path, metavar="GAME_FOLDER", help="holds Labels-v2.json and 1_224p.mkv or the like")
+    add("game", type=Path, metavar="MATCH", help="a video, or a folder with Labels-v2.json and 1_224p.mkv")
+    add("--times", type=Path, metavar="TABLE", help="for a video: a CSV file with a column named time")
+    add(
+        "--kick-off",
+        action="append",
+        metavar="TIME[=CLOCK]",
+        help="if the table has the match's clock: the video's time at the kick-off, once for each half",
+    )
     add("--out", type=Path, required=True, metavar="FOLDER", help="a new or empty folder for the clips")
     add(
         "--resolution", choices=["224p", "720p", "LQ", "HQ"], help="which videos to cut, if there are several"
@@ -75,17 +82,24 @@ def cut(args: argparse.Namespace) -> None:
     from touchline.core.parallel import available_cores
     from touchline.fouls.clips.cutting import cut_games
     from touchline.fouls.clips.destination import visible
+    from touchline.fouls.clips.listed_cutting import cut_listed
+    from touchline.fouls.clips.match_clock import KickOff
 
     # Even an earlier cut is kept, as its annotations may have been labelled by hand.
     if visible(args.out):
         raise InputError(f"{args.out}: exists and is not empty; choose a new folder for --out")
-    annotations = cut_games(
-        games=args.game,
-        out=args.out.resolve(),
-        resolution=args.resolution,
-        replays=not args.no_replays,
-        threads=available_cores(),
-    )
+    shared = {"out": args.out.resolve(), "threads": available_cores()}
+    if args.times and args.resolution:
+        raise InputError("--resolution chooses among a SoccerNet game's videos; leave it out with --times")
+    if args.times:
+        kick_offs = [KickOff.parse(text) for text in args.kick_off or []]
+        annotations = cut_listed(video=args.game, times=args.times, kick_offs=kick_offs, **shared)
+    elif args.game.is_file() or args.kick_off:
+        raise InputError(f"{args.game}: give --times, a table of when the fouls are, with a video file")
+    else:
+        annotations = cut_games(
+            games=args.game, resolution=args.resolution, replays=not args.no_replays, **shared
+        )
     _report_skipped(annotations["Skipped"])
     clips = sum(len(action["Clips"]) for action in annotations["Actions"].values())
     print(f"{args.out}: {_counted(annotations['Number of actions'], 'foul')}, {_counted(clips, 'clip')}")

@@ -78,24 +78,45 @@ def read_table(path: Path, special: SpecialRow | None = None) -> Table:
 
 def read_records(path: Path, key: str) -> dict[str, dict[str, str]]:
     """A table of text whose header has the column `key`: each row's other cells, by its cell in that one."""
-    header: list[str] = []
+    header, rows = read_cells(path, lambda names: names.index(key) if key in names else None)
+    if not header:
+        raise InputError(f"{path}: needs a header with a column called {key}")
     records: dict[str, dict[str, str]] = {}
-    for number, line in _lines(path):
-        if not header:
-            cells = split(line, separator := separator_of(line))
-            if key in (names := plain_names(cells)):
-                header, place = cells, names.index(key)
-        elif any((cells := split(line, separator))[place : place + 1]) and cells != header:
-            if COMMENT.match(line) and len(cells) != len(header):
-                continue
-            if len(cells) > len(header):
-                raise InputError(f"{path}, line {number}: has {len(cells)} cells under {len(header)} names")
+    place = plain_names(header).index(key)
+    for number, cells in rows:
+        if any(cells[place : place + 1]):
             row = {name: cell for name, cell in zip(header, cells, strict=False) if name}
             if records.setdefault(row.pop(header[place]), row) != row:
                 raise InputError(f"{path}, line {number}: {cells[place]} has an earlier row that differs")
-    if not header:
-        raise InputError(f"{path}: needs a header with a column called {key}")
     return records
+
+
+def read_cells(
+    path: Path, key: Callable[[Names], int | None]
+) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """A table of text: its header, and each row's line number and cells. Both are empty if it has no header.
+
+    That is the first line among whose plain names `key` finds its column.
+    """
+    header: list[str] = []
+    rows, width = [], 0
+    for number, line in _lines(path):
+        if not header:
+            separator = separator_of(line)
+            if separator == " " and ("\t" in line or key(plain_names([line])) is not None):
+                separator = "\t"
+            if (place := key(plain_names(cells := split(line, separator)))) is not None:
+                header, width = cells, len(cells)
+                if separator != " ":  # A sheet saves a separator for each unnamed column at its end.
+                    width += line[len(line.rstrip(f"{separator} \n")) :].count(separator)
+        elif (cells := split(line, separator)) and cells != header:
+            has_key = any(cell[:1].isdigit() for cell in cells[place:][:1])  # behind a shirt's number: #7
+            if COMMENT.match(line) and len(cells) != len(header) and not has_key:
+                continue
+            if len(cells) > width:
+                raise InputError(f"{path}, line {number}: has {len(cells)} cells under {len(header)} names")
+            rows.append((number, cells))
+    return header + [""] * (max((len(cells) for _, cells in rows), default=0) - len(header)), rows
 
 
 def _lines(path: Path) -> Generator[tuple[int, str], None, None]:

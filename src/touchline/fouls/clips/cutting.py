@@ -1,7 +1,7 @@
 """Cut the fouls out of a SoccerNet game, into MVFoul's layout."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from touchline.core.errors import InputError
 from touchline.core.files import atomic, write_json
+from touchline.core.parallel import Item, Result
 from touchline.datasets.mvfoul import ANNOTATIONS, CLIP_FPS, CLIP_FRAMES, FOUL_FRAME, MAX_VIEWS
 from touchline.datasets.soccernet_v2 import Foul, Game, Half, Shot, find_games, find_half, read_game
 from touchline.footage.video import VideoFrames
@@ -21,7 +22,7 @@ from touchline.fouls.clips.sampling import frames_at
 FRAME_MS = 1000 // CLIP_FPS
 
 
-class _OpenHalf(threading.local):
+class OpenHalf(threading.local):
     """A half whose video each thread opens once."""
 
     def __init__(self, half: Half) -> None:
@@ -33,7 +34,7 @@ class _OpenHalf(threading.local):
 class _FoulToCut:
     game: Game
     foul: Foul
-    halves: dict[int, _OpenHalf]
+    halves: dict[int, OpenHalf]
     folder: Path
 
 
@@ -90,7 +91,7 @@ def _cut_game(
 ) -> tuple[dict[str, Any], list[str]]:
     """Each action's record, by the name of its folder in `out`, and what was skipped."""
     wanted = sorted({1, 2} | {foul.half for foul in game.fouls})
-    halves = {number: _OpenHalf(half) for number in wanted if (half := find_half(folder, number, resolution))}
+    halves = {number: OpenHalf(half) for number in wanted if (half := find_half(folder, number, resolution))}
     if not halves:
         raise InputError(f"{folder}: no match video such as 1_{resolution or '224p'}.mkv")
     notes = [
@@ -101,36 +102,39 @@ def _cut_game(
     out.mkdir()
     jobs = [_FoulToCut(game, f, halves, out / str(i)) for i, f in enumerate(game.fouls) if f.half in halves]
     records = {}
-    # Fouls have one to four clips, so all are queued at once and no thread waits for a longer one.
+    results = side_by_side(lambda job: _cut_action(job, replays), jobs, threads)
+    for job, (record, problems) in zip(jobs, results, strict=True):
+        notes += problems
+        if record:
+            records[job.folder.name] = record
+    return records, notes
+
+
+def side_by_side(cut: Callable[[Item], Result], fouls: Sequence[Item], threads: int) -> list[Result]:
+    """Fouls have one to four clips, so all are queued at once and no thread waits for a longer one."""
     with ThreadPoolExecutor(threads) as pool:
-        results = pool.map(lambda job: _cut_action(job, replays), jobs)
         try:
-            for job in tqdm(jobs, unit="foul", leave=False, disable=None):
-                record, problems = next(results)
-                notes += problems
-                if record:
-                    records[job.folder.name] = record
+            return list(tqdm(pool.map(cut, fouls), total=len(fouls), unit="foul", leave=False, disable=None))
         finally:
             pool.shutdown(cancel_futures=True)
-    return records, notes
 
 
 def _cut_action(job: _FoulToCut, replays: bool) -> tuple[dict[str, Any] | None, list[str]]:
     foul, half = job.foul, job.halves[job.foul.half]
-    padding = _cut_clip(half, foul.position_ms, job.folder / "clip_0.mp4")
+    padding = cut_clip(half, foul.position_ms, job.folder / "clip_0.mp4")
     if padding is None:
         return None, [f"{half.path}: {foul} is outside the video"]
-    clips, notes = [_clip_record(foul.camera, foul.half, foul.position_ms, padding, live=True)], []
+    clips, notes = [clip_record(foul.camera, foul.half, foul.position_ms, padding, live=True)], []
     for shot in foul.replays if replays else []:
         if len(clips) == MAX_VIEWS:
             break
         # The labels do not say where in a replay the foul is; the middle is the best guess.
         middle, source = (shot.start_ms + shot.end_ms) // 2, job.halves.get(shot.half)
-        padding = _cut_clip(source, middle, job.folder / f"clip_{len(clips)}.mp4", shot) if source else None
+        padding = cut_clip(source, middle, job.folder / f"clip_{len(clips)}.mp4", shot) if source else None
         if padding is None:
             notes.append(f"{half.path}: a replay of {foul} is outside the video")
         else:
-            clips.append(_clip_record(shot.camera, shot.half, middle, padding, live=False))
+            clips.append(clip_record(shot.camera, shot.half, middle, padding, live=False))
     return {
         "UrlLocal": job.game.name.replace("/", "\\"),
         "Half": foul.half,
@@ -143,8 +147,8 @@ def _cut_action(job: _FoulToCut, replays: bool) -> tuple[dict[str, Any] | None, 
     }, notes
 
 
-def _clip_record(
-    camera: str, half: int, position_ms: int, padding: Sequence[int], live: bool
+def clip_record(
+    camera: str, half: int | None, position_ms: int, padding: Sequence[int], live: bool
 ) -> dict[str, Any]:
     return {
         "Url": "",
@@ -157,8 +161,8 @@ def _clip_record(
     }
 
 
-def _cut_clip(
-    half: _OpenHalf, position_ms: int, path: Path, shot: Shot | None = None
+def cut_clip(
+    half: OpenHalf, position_ms: int, path: Path, shot: Shot | None = None
 ) -> tuple[int, int] | None:
     """Write five seconds with `position_ms` at the third, holding the edge frames of the video or `shot`.
 

@@ -52,9 +52,13 @@ def _in_place(out: Path) -> Iterator[Path]:
         yield Path(scratch)
         # The annotations mark a whole cut, so they go first and come last. The record covers all between.
         (out / ANNOTATIONS).unlink(missing_ok=True)
-        for path in filter(Path.is_dir, visible(out)):
-            shutil.rmtree(path)
-        for path in [Path(scratch, RECORD), *Path(scratch).glob("action_*"), Path(scratch, ANNOTATIONS)]:
+        for path in visible(out):
+            if path.is_dir():
+                shutil.rmtree(path)
+            elif path.name not in CLUTTER:
+                path.unlink()
+        made = sorted(visible(Path(scratch)), key=lambda path: path.name == ANNOTATIONS)
+        for path in [Path(scratch, RECORD), *made]:
             path.replace(out / path.name)
 
 
@@ -68,4 +72,4 @@ def _files(folder: Path) -> Iterator[tuple[str, Path]]:
 
 def _fingerprint(path: Path) -> str | int:
     """A clip's size stands for it, since a season's clips are gigabytes. Times do not survive a copy."""
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path.name == ANNOTATIONS else path.stat().st_size
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.suffix != ".mp4" else path.stat().st_size
