@@ -25,7 +25,7 @@ test: setup
 setup: .venv/installed
 
 .venv/installed: envs/requirements.txt pyproject.toml
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Touchline needs Python 3.11 or later")'
+	$(PYTHON) envs/check_platform.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[dev]'
 	@# The peer that scoring is timed and checked against, without the dependencies that its scorer does not import.

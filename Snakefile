@@ -20,7 +20,7 @@ os.environ.update(
     PATH=os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()]),
 )
 
-from touchline.study import guard
+from touchline.study import guard, preflight
 from touchline.study.plan.study import open_study
 from touchline.study.plan.targets import data_check
 

@@ -93,6 +93,7 @@ fouls:
     description: The matches of SoccerNet-v2 (Deliège et al.).
     fetch: {games: []}
     resolution: 224p
+    cut: false  # The videos are gated, and 210 GB; see docs/fouls.md.
   mvfoul:
     description: SoccerNet-MVFoul (Held et al.).
     fetch: {resolution: 224p}
@@ -159,7 +160,7 @@ speed:
         encoder: mvit_v2_s
         frames: 16
         stride: 1.5
-        width: 398
+        width: 384
         height: 224
         epochs: 3
     fine_tuning:

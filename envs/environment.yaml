@@ -95,6 +95,7 @@ dependencies:
       - hydra-core==1.3.8
       - idna==3.22
       - immutables==0.21
+      - inflate64==1.0.4
       - ipyevents==2.0.4
       - ipykernel==7.4.0
       - ipython==9.19.1
@@ -181,6 +182,7 @@ dependencies:
       - pulp==3.3.2
       - pure-eval==0.2.4
       - pycparser==3.12
+      - pycryptodomex==3.24.2
       - pydantic==2.14.4
       - pydantic-core==2.50.5
       - pydantic-settings==2.16.4
@@ -194,6 +196,7 @@ dependencies:
       - python-json-logger==4.2.0
       - pyvcd==0.4.2
       - pyyaml==6.0.5
+      - pyzipper==0.4.0
       - pyzmq==27.3.0
       - referencing==0.37.0
       - regex==2026.12.32

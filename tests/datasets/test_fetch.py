@@ -13,7 +13,7 @@ from loopback import serving, sha256, zipped
 from touchline.core.download import CHUNK_BYTES
 from touchline.core.errors import InputError
 from touchline.datasets.fetch import TRACKING_REPOSITORY, downloads_for, fetch_otb, fetch_soccernet_tracking
-from touchline.datasets.hub import hub_file
+from touchline.datasets.hub import REVISIONS, hub_file
 
 IMAGE = random.Random(0).randbytes(6 * CHUNK_BYTES)
 OTB = zipped(
@@ -36,7 +36,7 @@ def server(monkeypatch):
         running.datasets["owner/videos", "videos-224p", VIDEO] = IMAGE
         for split, clip in (("train", "SNMOT-060"), ("test", "SNMOT-116")):
             archive = zipped({f"{split}/{clip}/seqinfo.ini": "", f"{split}/{clip}/img1/000001.jpg": IMAGE})
-            running.datasets[TRACKING_REPOSITORY, "main", f"{split}.zip"] = archive
+            running.datasets[TRACKING_REPOSITORY, REVISIONS[TRACKING_REPOSITORY], f"{split}.zip"] = archive
         yield running
 
 
@@ -102,7 +102,7 @@ def test_soccernet_splits_end_up_side_by_side(server, tmp_path):
 
 def test_a_failed_split_keeps_the_others_downloaded(server, tmp_path):
     missing = server.datasets.popitem()
-    with pytest.raises(InputError, match=r"no file test\.zip"):
+    with pytest.raises(InputError, match=r"has no test\.zip"):
         fetch_soccernet_tracking(folder=tmp_path / "clips", splits=["train", "test"])
     assert not (tmp_path / "clips").exists()
     server.datasets.update([missing])
@@ -173,3 +173,14 @@ def test_offline_mode_is_respected(server, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="HF_HUB_OFFLINE"):
         video(tmp_path)
     assert not server.requests
+
+
+def test_a_stray_label_file_adds_no_target_to_otb(server, tmp_path):
+    labels = [f"Jogging/groundtruth_rect{number}.txt" for number in (".1", ".2", "")]
+    server.files["/stray"] = archive = zipped(dict.fromkeys(labels, "1,1,9,9"))
+    fetch_otb(folder=tmp_path / "otb", url=f"{server.url}/stray", sha256=sha256(archive))
+    assert names(tmp_path / "otb/Jogging") == [
+        "groundtruth_rect.1.txt",
+        "groundtruth_rect.2.txt",
+        "unused_groundtruth_rect.txt",
+    ]

@@ -293,3 +293,13 @@ def test_details_give_the_confusion_the_recall_and_the_wrong_actions(tmp_path, c
     assert [line.split()[0] for line in table.splitlines()[1:]] == list(official)
     assert "1 Tackling 1 0 0 1 0 0 0 0 1 33.33" in " ".join(kinds.split())
     assert "Tackling as Holding: 1\n" in kinds
+
+
+def test_chances_follow_the_training_counts_and_the_answer_does_not(tmp_path):
+    balanced = {"type": [0.5, 0.3, 0.2, 0, 0, 0, 0, 0], "sanction": [0.1, 0.2, 0.3, 0.4]}
+    prediction = Prediction(balanced, class_counts={"type": [1] * 8, "sanction": [10, 25, 10, 2.5]})
+    assert prediction.chances("sanction") == pytest.approx([0.1, 0.5, 0.3, 0.1])
+    assert prediction.answer() == Label(0, 3).record()
+    assert Prediction(balanced).chances("sanction") == balanced["sanction"]
+    write_predictions(tmp_path / "a.json", "test", {"0": prediction}, [])
+    assert read_predictions(tmp_path / "a.json", ["0"])["0"].probabilities == balanced

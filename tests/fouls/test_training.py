@@ -277,3 +277,16 @@ def test_a_folder_that_only_has_the_caches_name_is_kept(data, tmp_path, capsys, 
     assert main(train_command(data, tmp_path / "model", TINY | {"epochs": 1})) == 2
     assert "model.cache: holds" in capsys.readouterr().err
     assert mine.exists()
+
+
+def test_a_new_model_stores_its_class_counts_and_corrects_for_them(tmp_path):
+    split, model = make_split(tmp_path / "split", 6), tmp_path / "model.safetensors"
+    fit(split, split, Settings.parse(TINY | {"epochs": 1}), model)
+    predictor = Predictor(model)
+    assert predictor.card.class_counts["sanction"] == [4, 2, 0, 0]
+    prediction = predictor(read_split(split).actions[0].views)
+    (none, foul, *_), (new_none, new_foul, *cards) = (
+        prediction.probabilities["sanction"],
+        prediction.chances("sanction"),
+    )
+    assert new_none / new_foul == pytest.approx(2 * none / foul) and cards == [0, 0]

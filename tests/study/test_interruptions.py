@@ -59,7 +59,7 @@ def test_during_a_download(tmp_path, monkeypatch):
     with serving(monkeypatch) as server:
         server.files["/otb.zip"], server.stops, server.stall = (
             archive,
-            [len(archive) - 1000],
+            [None, len(archive) - 1000],
             threading.Event(),
         )
         settings = {"url": f"{server.url}/otb.zip", "sha256": sha256(archive)}

@@ -35,8 +35,10 @@ class Server:
         self.datasets = {}  # (repository, revision, name) -> bytes
         self.redirects = {}  # path -> address
         self.token = None  # gates the datasets
+        self.gated = None  # the datasets that the token gates, if not all
         self.ranges = True
         self.statuses = []  # answers to the next requests
+        self.status_headers = {}
         self.stops = []  # bytes after which the next bodies break off
         self.stall = None  # an event to wait for before breaking off
         self.requests = []  # (method, path, headers)
@@ -51,7 +53,7 @@ class Handler(BaseHTTPRequestHandler):
         server, path = self.server.state, unquote(urlsplit(self.path).path)
         server.requests.append((self.command, path, self.headers))
         if server.statuses:
-            self.answer(server.statuses.pop(0))
+            self.answer(server.statuses.pop(0), server.status_headers)
         elif path.startswith("/datasets/"):
             self.resolve(*path.removeprefix("/datasets/").split("/resolve/"))
         elif path in server.redirects:
@@ -66,10 +68,16 @@ class Handler(BaseHTTPRequestHandler):
     def resolve(self, repository, rest):
         server, (revision, name) = self.server.state, rest.split("/", 1)
         given = self.headers["Authorization"]
-        if server.token and given != f"Bearer {server.token}":
+        if (
+            server.token
+            and repository in (server.gated or [repository])
+            and given != f"Bearer {server.token}"
+        ):
             return self.answer(403 if given else 401, {"X-Error-Code": "GatedRepo"})
         for key, data in server.datasets.items():
             if key[::2] == (repository, name) and revision in (key[1], COMMIT):
+                if any(other[2] == name and other[0] != repository for other in server.datasets):
+                    name = f"{repository}/{name}"
                 server.files.setdefault(f"/blobs/{name}", data)
                 headers = {
                     "X-Repo-Commit": COMMIT,
@@ -109,8 +117,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def listening(state):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as listener:
+def listening(state, port=0):
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as listener:
         listener.state = state
         threading.Thread(target=listener.serve_forever, args=(0.01,), daemon=True).start()
         try:

@@ -18,7 +18,9 @@ def once_made(grid):
 onstart:
     with guard.refusing():
         guard.lock(STUDY.name)
-        due = {str(output) for job in workflow.dag.needrun_jobs() for output in job.output}
+        jobs = list(workflow.dag.needrun_jobs())
+        preflight.check(STUDY, jobs, here=workflow.local_exec)
+        due = {str(output) for job in jobs for output in job.output}
         guard.make_way(due | STUDY.after_choices(due))
 
 

@@ -29,7 +29,7 @@ rule foul_features:
     shell:
         "python -m touchline.study.jobs foul_training:store_views --log {log:q} --record {output:q}"
         " --folders {params.folders:q} --settings {params.settings:q} --threads {threads}"
-        " --store {output.store:q}"
+        " --store {output.store:q} --own-gpu {resources.gpu}"
 
 
 # To fine-tune the encoder, the same job stores frames. They are large and licensed, so they stay out of the results.
@@ -69,7 +69,7 @@ rule train_fouls:
     shell:
         "python -m touchline.study.jobs foul_training:train_seeds --log {log:q} --record {output:q}"
         " --indexes {input.indexes:q} --seeds {params.seeds} --settings {params.settings:q}"
-        " --runs {output.runs:q}"
+        " --runs {output.runs:q} --own-gpu {resources.gpu}"
 
 
 rule submit_fouls:
@@ -96,4 +96,4 @@ rule submit_fouls:
     shell:
         "python -m touchline.study.jobs foul_training:submit --log {log:q} --record {output:q}"
         " --models {params.models:q} --split {params.split:q} --threads {threads}"
-        " --predictions {output.predictions:q} --submission {output.submission:q}"
+        " --predictions {output.predictions:q} --submission {output.submission:q} --own-gpu {resources.gpu}"

@@ -27,4 +27,4 @@ rule track:
     shell:
         "python -m touchline.study.jobs tracking:track --log {log:q} --record {output:q}"
         " --dataset {params.dataset:q} --clip {params.clip:q} --protocol {wildcards.protocol}"
-        " --variant {params.variant:q} --runs {output.runs:q}"
+        " --variant {params.variant:q} --runs {output.runs:q} --any-gpu {resources.gpu}"

@@ -44,7 +44,10 @@ properties:
       fetch:
         type: object
         additionalProperties: false
-        properties: {resolution: {enum: [224p, 720p]}}
+        properties:
+          resolution: {enum: [224p, 720p]}
+          repository: {type: string, description: "Another dataset on Hugging Face with the same zips."}
+          revision: {type: string, description: "In place of the pinned one."}
       render:
         type: object
         additionalProperties: false
@@ -81,4 +84,4 @@ properties:
       predictions: {type: array, minItems: 1, items: {type: string}}
       official: {type: string, description: "JSON: the evaluator's five values, by prediction file name."}
   threads: {$ref: '#/$defs/count', description: For cutting and decoding; results do not depend on it.}
-  gpu: {type: boolean, description: Whether cluster jobs ask for a GPU.}
+  gpu: {type: boolean, description: "Whether the networks must run on a GPU; if not, they use an NVIDIA card that is there."}

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from touchline.analysis.clock import parse_time
 from touchline.cli.options import distinct_settings
 from touchline.core.errors import InputError, needs_torch, note
+from touchline.core.gpu import DEVICE, DEVICES, choose_device
 
 if TYPE_CHECKING:
     from touchline.datasets.mvfoul import CameraView
@@ -20,6 +22,9 @@ if TYPE_CHECKING:
     from touchline.fouls.scoring.predictions import Prediction
 
 NAMED_AT_MOST = 10
+DEVICE_HELP = (
+    "gpu is NVIDIA's or Apple's, or else an error; auto (the default) takes an NVIDIA card or the CPU"
+)
 
 
 def add_parser(subparsers: Any) -> None:
@@ -55,6 +60,7 @@ def add_parser(subparsers: Any) -> None:
     add(
         "--set", action="append", default=[], metavar="NAME=VALUE", help="such as fine_tune=true or epochs=10"
     )
+    add("--device", choices=DEVICES, help=DEVICE_HELP)
 
     add = command("predict", predict, "give a foul's type and sanction from one to four views").add_argument
     add(
@@ -68,6 +74,7 @@ def add_parser(subparsers: Any) -> None:
     add("--time", "--at", action="append", help="the foul's time (default 3 s): once, or once per clip")
     add("--out", type=Path, metavar="FILE", help="for a folder: predictions (.json) or a submission (.zip)")
     add("--json", action="store_true", help="print JSON")
+    add("--device", choices=DEVICES, help=DEVICE_HELP)
 
     add = command(
         "score", score, "score predictions as the MVFoul leaderboard does, from 0 to 100"
@@ -119,7 +126,7 @@ def train(args: argparse.Namespace) -> None:
     if args.out.exists():
         raise InputError(f"{args.out}: exists; remove it or choose another --out")
 
-    _require_torch()
+    _require_torch(args.device)
     from touchline.fouls.training.fitting import fit
 
     card, skipped = fit(
@@ -151,7 +158,7 @@ def predict(args: argparse.Namespace) -> None:
         if not view.path.is_file():
             raise InputError(f"{view.path}: no such file")
 
-    predictor = _predictor(args.model)
+    predictor = _predictor(args.model, args.device)
     prediction = predictor(views)
     if args.json:
         print(json.dumps({**prediction.record(), "Cautions": predictor.card.cautions}, indent=2))
@@ -161,7 +168,7 @@ def predict(args: argparse.Namespace) -> None:
 
 def _predict_folder(args: argparse.Namespace) -> None:
     from touchline.datasets.mvfoul import ANNOTATIONS, read_split
-    from touchline.fouls.scoring.predictions import holds_predictions, write_predictions
+    from touchline.fouls.scoring.predictions import SUBMISSION, holds_predictions, write_predictions
 
     if args.out is None or args.time:
         raise InputError(f"{args.clips[0]}: a folder of actions needs --out, and has its fouls at 3 s")
@@ -171,9 +178,11 @@ def _predict_folder(args: argparse.Namespace) -> None:
         raise InputError(f"{args.out}: exists and holds no earlier predictions; choose another --out")
     split = read_split(args.clips[0])
 
-    predictor = _predictor(args.model)
+    predictor = _predictor(args.model, args.device)
     predictions, skipped = predictor.predict_split(split)
     write_predictions(args.out, split.name, predictions, predictor.card.cautions)
+    if args.out.suffix.lower() == ".zip" and args.out.name != SUBMISSION:
+        note(f"{args.out}: the leaderboard takes it only under the name {SUBMISSION}")
     _report_skipped(skipped)
     print(
         *predictor.card.cautions,
@@ -182,26 +191,31 @@ def _predict_folder(args: argparse.Namespace) -> None:
     )
 
 
-def _predictor(model: Path) -> "Predictor":
-    _require_torch()
+def _predictor(model: Path, device: str | None) -> "Predictor":
+    _require_torch(device)
     from touchline.core.parallel import available_cores
     from touchline.fouls.model.predictor import Predictor
 
     return Predictor(model, available_cores())
 
 
-def _require_torch() -> None:
+def _require_torch(device: str | None) -> None:
     if not all(map(find_spec, ("torch", "timm", "safetensors"))):
         raise needs_torch("the classifier")
+    if device:
+        os.environ[DEVICE] = device
+    choose_device()  # refuses before a network is downloaded
 
 
 def _describe(prediction: "Prediction", views: list["CameraView"]) -> Iterable[str]:
     from touchline.datasets.foul_labels import CLASSES
 
-    for task, chances in prediction.probabilities.items():
-        ranking = prediction.ranking(task)
-        yield f"{task.capitalize()}: {CLASSES[task][ranking[0]]}"
-        yield from (f"  {chances[index]:6.1%}  {CLASSES[task][index]}" for index in ranking)
+    for task in prediction.probabilities:
+        chances, answer = prediction.chances(task), prediction.ranking(task)[0]
+        order = sorted(range(len(chances)), key=lambda index: -chances[index])
+        remark = " (if all were equally common, as the leaderboard has it)" * (order[0] != answer)
+        yield f"{task.capitalize()}: {CLASSES[task][answer]}{remark}"
+        yield from (f"  {chances[index]:6.1%}  {CLASSES[task][index]}" for index in order)
     yield "Weight of each view:"
     for view, weight in zip(views, prediction.view_weights, strict=True):
         kind = "live" if view.live else "replay"

@@ -13,10 +13,11 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from pathlib import Path, PureWindowsPath
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import requests
@@ -28,6 +29,8 @@ from touchline.core.files import atomic
 
 MIRROR = "TOUCHLINE_MIRROR"
 RETRY_WAITS = (1, 4, 15, 60)  # seconds after each failure in a row
+LIMITED = 4  # times as long under a rate limit, to outlast Hugging Face's windows of 300 s
+LONGEST_WAIT = 900  # seconds that a server may ask for
 TIMEOUT = 60  # seconds of silence from the server
 CHUNK_BYTES = 2**16
 GIGABYTE = 1e9
@@ -35,12 +38,28 @@ ANSWERS = {HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT, HTTPStatus.REQUESTED_RANGE
 PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 PASSING_ERRORS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
 ZIP_ENCRYPTED_FLAG = 0x1
+ZIP_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 
 Result = TypeVar("Result")
 
 
 class Interrupted(Exception):
     """A failure that may pass, so that another attempt is worthwhile."""
+
+    def __init__(self, message: str, status: int = 0, headers: Mapping[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.is_limit = status == HTTPStatus.TOO_MANY_REQUESTS
+        self.asked_wait = _asked_wait(headers or {}, self.is_limit)
+
+
+def _asked_wait(headers: Mapping[str, str], is_limit: bool) -> int | None:
+    """Seconds, from Retry-After (RFC 9110) or else from the reset of RateLimit, which other answers carry too."""
+    if (after := headers.get("Retry-After", "").strip()).isdecimal():
+        return int(after)
+    with suppress(ValueError):
+        return max(round(parsedate_to_datetime(after).timestamp() - time.time()), 0)
+    reset = re.search(r";\s*t=(\d+)", headers.get("RateLimit", ""))
+    return int(reset[1]) + 1 if reset and is_limit else None  # The reset is rounded down.
 
 
 def mirrored(url: str) -> str | None:
@@ -87,7 +106,7 @@ def request(url: str, headers: Mapping[str, str], advice: str) -> Iterator[reque
         with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
             said = f"the server answered {response.status_code} {response.reason}"
             if response.status_code in PASSING_STATUSES:
-                raise Interrupted(said)
+                raise Interrupted(said, response.status_code, response.headers)
             if response.status_code not in ANSWERS:  # such as the empty 202 of a site that wants a browser
                 raise InputError(f"{public(url)}: {said}; {advice}")
             yield response
@@ -96,6 +115,17 @@ def request(url: str, headers: Mapping[str, str], advice: str) -> Iterator[reque
         raise Interrupted(f"the connection failed ({type(error).__name__})") from None
     except (requests.RequestException, UnicodeError) as error:
         raise InputError(f"{public(url)}: cannot be fetched ({type(error).__name__}); {advice}") from None
+
+
+def size_of(url: str, advice: str = "check the address") -> int:
+    """0 if the server does not say. It is asked for one byte, since a signed address may refuse HEAD."""
+
+    def attempt() -> int:
+        with request(url, {"Range": "bytes=0-0"}, advice) as response:
+            extent = response.headers.get("Content-Range", response.headers.get("Content-Length", ""))
+            return int(size) if (size := extent.rpartition("/")[2]).isdecimal() else 0
+
+    return retry(attempt, url)
 
 
 def retry(attempt: Callable[[], Result], url: str, progress: Callable[[], int] = lambda: 0) -> Result:
@@ -109,14 +139,35 @@ def retry(attempt: Callable[[], Result], url: str, progress: Callable[[], int] =
                 waits, furthest = iter(RETRY_WAITS), progress()
             if (wait := next(waits, None)) is None:
                 raise InputError(f"{public(url)}: {error}; run again to continue from here") from None
+            if error.asked_wait is None:
+                wait *= LIMITED if error.is_limit else 1
+            elif (wait := max(wait, error.asked_wait)) > LONGEST_WAIT:
+                raise InputError(f"{public(url)}: {error}; run again in {wait // 60} minutes") from None
             tqdm.write(f"{public(url)}: {error}; trying again in {wait} s", sys.stderr)
             time.sleep(wait)
+
+
+def open_zip(file: Any, name: Path | str) -> AbstractContextManager[zipfile.ZipFile]:
+    """A zip in a path or a seekable file. Only one that is encrypted, or oddly packed, needs other libraries."""
+    bundle = zipfile.ZipFile(file)
+    if not any(
+        e.flag_bits & ZIP_ENCRYPTED_FLAG or e.compress_type not in ZIP_METHODS for e in bundle.infolist()
+    ):
+        return bundle
+    bundle.close()
+    try:
+        from touchline.core.sealed_zips import opened
+    except ModuleNotFoundError:
+        raise InputError(
+            f"{name}: has a password or an unusual compression; install Touchline with its `workflow` extra"
+        ) from None
+    return opened(file, name)
 
 
 def unpack(archive: Path, folder: Path, advice: str = "delete it and run again") -> None:
     """Replace `folder` with the contents of a zip file, or leave it as it was."""
     try:
-        with zipfile.ZipFile(archive) as bundle, atomic(folder) as temporary:
+        with open_zip(archive, archive) as bundle, atomic(folder) as temporary:
             entries = bundle.infolist()
             for entry in entries:
                 if problem := _objection(entry):
@@ -190,8 +241,6 @@ def _objection(entry: zipfile.ZipInfo) -> str | None:
         return "points outside its folder, so nothing was unpacked"
     if stat.S_ISLNK(entry.external_attr >> 16):
         return "is a symbolic link, so nothing was unpacked"
-    if entry.flag_bits & ZIP_ENCRYPTED_FLAG:
-        return "is encrypted; unpack it with the password from the dataset's owners and use that folder"
     return None
 
 

@@ -15,7 +15,10 @@ def available_cores() -> int:
 
 
 def ahead(work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
-    """`map`, in order, with at most `workers` results waiting, so that memory stays flat."""
+    """`map`, in order, with at most `workers` results waiting, so that memory stays flat. With 0, `map`."""
+    if not workers:
+        yield from map(work, items)
+        return
     waiting: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(workers) as pool:
         for item in items:

@@ -4,8 +4,9 @@ import shutil
 from pathlib import Path
 
 from touchline.core.download import download, unpack
-from touchline.core.errors import InputError, unknown
+from touchline.core.errors import InputError, note, unknown
 from touchline.core.files import atomic
+from touchline.datasets import otb
 from touchline.datasets.hub import hub_file
 
 # Figshare's public API: the link on its web page answers programs with a browser check.
@@ -30,19 +31,36 @@ def move_into_place(complete: Path, folder: Path) -> None:
 
 def fetch_otb(*, folder: Path, url: str = OTB_URL, sha256: str = OTB_SHA256) -> None:
     """Replace `folder` with OTB-2015, one sub-folder per sequence."""
+    archive, advice = otb_archive(folder)
+    download(url, archive, sha256=sha256, advice=advice)
+    _install([archive], folder, labels=otb.MARKER)
+    for sequence in sorted(folder.iterdir()):  # Copies of the benchmark differ in their stray label files.
+        known = {path: otb.target_name(path) in otb.table() for path in sorted(sequence.glob(otb.MARKER))}
+        for path in (
+            path for path in known if any(known.values()) and not known[path] and path.stat().st_size
+        ):
+            path.rename(path.with_name(f"unused_{path.name}"))
+            note(f"{path}: is none of OTB-2015's 100 targets, so it was set aside")
+
+
+def otb_archive(folder: Path) -> tuple[Path, str]:
+    """Where it waits, and what to do if Figshare refuses it."""
     archive = downloads_for(folder) / "OTB2015.zip"
-    download(url, archive, sha256=sha256, advice=f"save the file from {OTB_PAGE} as {archive} and run again")
-    _install([archive], folder, labels="groundtruth_rect*.txt")
+    return archive, f"save the file from {OTB_PAGE} as {archive} and run again"
+
+
+def tracking_archives(splits: list[str]) -> list[str]:
+    for split in splits or [""]:
+        if split not in TRACKING_SPLITS:
+            raise unknown("SoccerNet-Tracking split", split, TRACKING_SPLITS)
+    return [f"{split}.zip" for split in dict.fromkeys(splits)]
 
 
 def fetch_soccernet_tracking(*, folder: Path, splits: list[str], endpoint: str | None = None) -> None:
     """Replace `folder` with the SNMOT clips of the given splits, side by side."""
-    for split in splits or [""]:
-        if split not in TRACKING_SPLITS:
-            raise unknown("SoccerNet-Tracking split", split, TRACKING_SPLITS)
+    names = tracking_archives(splits)
     archives = [
-        hub_file(TRACKING_REPOSITORY, f"{split}.zip", downloads_for(folder), endpoint=endpoint)
-        for split in dict.fromkeys(splits)
+        hub_file(TRACKING_REPOSITORY, name, downloads_for(folder), endpoint=endpoint) for name in names
     ]
     _install(archives, folder, labels="seqinfo.ini")
 

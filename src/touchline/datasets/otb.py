@@ -57,9 +57,12 @@ def load(folder: Path) -> Clip:
     ]  # Human4's first is empty
     if not files:
         raise InputError(f"{folder}: has no groundtruth_rect.txt with boxes in it")
-    names = [folder.name + path.stem.removeprefix("groundtruth_rect").replace(".", "-") for path in files]
-    targets = [read_target(path, name, folder.parent) for path, name in zip(files, names, strict=True)]
+    targets = [read_target(path, target_name(path), folder.parent) for path in files]
     return Clip(folder.name, targets, partial(_frames, folder, files, targets))
+
+
+def target_name(path: Path) -> str:
+    return path.parent.name + path.stem.removeprefix("groundtruth_rect").replace(".", "-")
 
 
 def read_target(path: Path, name: str, root: Path) -> Target:

@@ -16,7 +16,7 @@ class Settings:
 
     frames: int = 16
     stride: float = 1.5  # in frames at 25 frames/s
-    width: int = 398
+    width: int = 384  # MViT's grids of tokens line up only at multiples of 32
     height: int = 224
     full_width: bool = True
 

@@ -14,12 +14,12 @@ from filelock import FileLock
 from touchline.benchmark.protocols import Start
 from touchline.core.errors import InputError
 from touchline.core.files import read_json
+from touchline.study.cards import LOCKS
 from touchline.trackers.base import Group
 from touchline.trackers.registry import create_group, import_path, load
 
 TIME_LIMIT = 600.0  # s a frame; the first may include compiling and a download
 GRACE = 10.0  # s more, before a tracker stuck outside Python is killed
-LOCKS = Path(".cache/locks")
 
 
 def settings_of(variant: dict[str, Any]) -> dict[str, Any]:

@@ -48,7 +48,7 @@ class ListedFoul(NamedTuple):
 
 
 class _TimeColumn(NamedTuple):
-    index: int
+    position: int
     unit: str
     of_video: bool
     rank: int
@@ -67,7 +67,7 @@ def read_fouls(path: Path, duration: float | None, kick_offs: Sequence[KickOff] 
         raise InputError(
             f"{path}: its column {match} names several; keep this video's rows, or rename that column"
         )
-    cells = {place: _joined([tidy(row[each.index]) for each in columns]) for place, row in rows.items()}
+    cells = {place: _joined([tidy(row[each.position]) for each in columns]) for place, row in rows.items()}
     cells = {place: cell for place, cell in cells.items() if cell not in {*MISSING, "-"}}
     if not cells:
         raise InputError(f"{path}: no row has a time")
@@ -104,7 +104,7 @@ def _rows(path: Path) -> tuple[list[str], dict[str, list[str]]]:
     """The header and, by their place, rows of its length. A bare list of times needs no header."""
     if path.suffix.lower() in WORKBOOKS:
         raise InputError(f"{path}: is a workbook; save its sheet as CSV UTF-8")
-    header, rows = read_cells(path, lambda names: next((each.index for each in _candidates(names)), None))
+    header, rows = read_cells(path, lambda names: next((each.position for each in _candidates(names)), None))
     if not header:
         lines = enumerate(read_text(path).splitlines(), 1)
         header, rows = ["time"], [(n, [t.strip()]) for n, t in lines if t.strip() and not COMMENT.match(t)]
@@ -132,7 +132,7 @@ def _time_columns(path: Path, names: Names) -> list[_TimeColumn]:
     found = _candidates(names)
     best = sorted((each for each in found if each.rank == found[0].rank), key=lambda each: each.unit)
     if best[1:] and (best[0].rank < 2 or [each.unit for each in best] != ["minutes", "seconds"]):
-        listed = " and ".join(names[each.index] for each in best)
+        listed = " and ".join(names[each.position] for each in best)
         raise InputError(f"{path}: has the times {listed}; rename all but the one to cut at")
     return best
 

@@ -38,7 +38,8 @@ class VideoNetwork(nn.Module):
         self.model = model
 
     def forward(self, clips: Tensor) -> Tensor:
-        return self.model(clips.transpose(1, 2).contiguous(memory_format=torch.channels_last_3d))
+        layout = torch.contiguous_format if clips.is_mps else torch.channels_last_3d
+        return self.model(clips.transpose(1, 2).contiguous(memory_format=layout))
 
 
 class HubVideoNetwork(nn.Module):

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from touchline.core.errors import InputError
 from touchline.core.files import atomic, parse_json
+from touchline.datasets.foul_labels import CLASSES
 from touchline.fouls.model.classifier import Classifier
 from touchline.fouls.model.encoders import make_encoder
 from touchline.fouls.settings import Settings
@@ -31,6 +32,7 @@ class ModelCard:
     validated_on_training_set: bool
     epoch: int = 0
     history: list[dict[str, float]] = field(default_factory=list)
+    class_counts: dict[str, list[int]] = field(default_factory=dict)  # of the training actions, by task
 
     @property
     def cautions(self) -> list[str]:
@@ -82,11 +84,15 @@ def load_model(path: Path, from_frames: bool = True) -> tuple[Classifier, ModelC
         card = ModelCard(**{**metadata, "settings": Settings.parse(metadata["settings"])})
         if weights["centre"].shape != (card.feature_size,):
             raise ValueError("its feature size does not match its weights")
+        for task, counts in dict(card.class_counts).items():
+            if len(counts) != len(CLASSES[task]) or min(counts) < 0 or not sum(counts):
+                raise ValueError("its class counts do not match its classes")
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path}: not a valid foul model: {error}") from error
     settings = card.settings
     encoder = make_encoder(settings, weights=False) if settings.fine_tune else nn.Identity()
     model = Classifier(settings, encoder, card.feature_size)
+    model.class_counts = card.class_counts
     try:
         model.load_state_dict(weights)
     except RuntimeError as error:

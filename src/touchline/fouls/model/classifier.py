@@ -56,6 +56,7 @@ class Classifier(nn.Module):
             for task in settings.tasks
         )
         self.tasks = settings.tasks
+        self.class_counts: dict[str, list[int]] = {}
 
     def standardise(self, features: Tensor) -> None:
         """Give these features [view, size] zero mean and unit spread from now on."""
@@ -81,6 +82,10 @@ class Classifier(nn.Module):
         chances = {task: logits.softmax(1).tolist() for task, logits in output.logits.items()}
         counts, weights = (views.slots >= 0).sum(1).tolist(), output.view_weights.tolist()
         return [
-            Prediction({task: rows[action] for task, rows in chances.items()}, weights[action][:count])
+            Prediction(
+                {task: rows[action] for task, rows in chances.items()},
+                weights[action][:count],
+                self.class_counts,
+            )
             for action, count in enumerate(counts)
         ]

@@ -10,9 +10,11 @@ from importlib.util import find_spec
 
 import torch
 
+from touchline.core.gpu import choose_device
 from touchline.fouls.settings import Settings
 
 TRITON_CAPABILITY = (7, 0)  # the oldest GPUs that torch.compile serves
+LOADERS = 3
 _GPU_TURN = threading.Lock()
 
 
@@ -23,22 +25,32 @@ class Device:
 
     @classmethod
     def choose(cls, settings: Settings) -> "Device":
-        """A GPU when there is one. Unless told otherwise, a CPU uses float32 whatever it supports."""
-        gpu = torch.cuda.is_available()
-        fast = gpu and torch.cuda.is_bf16_supported(including_emulation=False)
-        bfloat16 = fast if settings.precision == "auto" else settings.precision == "bfloat16"
-        return cls(torch.device("cuda" if gpu else "cpu"), bfloat16)
+        """Unless told otherwise, only an NVIDIA card uses bfloat16, whatever the others support."""
+        kind = choose_device()
+        fast = kind == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+        return cls(
+            torch.device(kind), fast if settings.precision == "auto" else settings.precision == "bfloat16"
+        )
 
     @property
     def is_gpu(self) -> bool:
+        return self.where.type in ("cuda", "mps")
+
+    @property
+    def is_cuda(self) -> bool:
         return self.where.type == "cuda"
 
     @property
     def compiles(self) -> bool:
         """Whether this is a GPU with what torch.compile needs: Triton, and a C compiler for its launchers."""
-        if not self.is_gpu or torch.cuda.get_device_capability() < TRITON_CAPABILITY:
+        if not self.is_cuda or torch.cuda.get_device_capability() < TRITON_CAPABILITY:
             return False
         return bool(find_spec("triton") and (os.getenv("CC") or shutil.which("gcc") or shutil.which("clang")))
+
+    @property
+    def loaders(self) -> int:
+        """Threads that prepare batches ahead. Apple's GPU is not safe to feed from a second thread."""
+        return 0 if self.where.type == "mps" else LOADERS
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.where.type, torch.bfloat16, enabled=self.bfloat16)
@@ -51,8 +63,8 @@ class Device:
             yield
 
     def send(self, tensor: torch.Tensor) -> torch.Tensor:
-        """Copy to the device; from pinned memory, so that the host need not wait for it."""
-        return (tensor.pin_memory() if self.is_gpu else tensor).to(self.where, non_blocking=True)
+        """Copy to the device; to an NVIDIA card from pinned memory, so that the host need not wait for it."""
+        return (tensor.pin_memory() if self.is_cuda else tensor).to(self.where, non_blocking=self.is_cuda)
 
 
 @contextmanager
@@ -61,7 +73,7 @@ def repeatable(threads: int) -> Iterator[None]:
     before = torch.get_num_threads()
     torch.set_num_threads(threads)
     try:
-        with torch.random.fork_rng(devices=[0] if torch.cuda.is_available() else []):
+        with torch.random.fork_rng(devices=[0] if choose_device() == "cuda" else []):
             yield
     finally:
         torch.set_num_threads(before)

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from touchline.core.errors import InputError, unknown
 from touchline.core.files import read_json
+from touchline.core.networks import REVISIONS
 from touchline.fouls.model.augment import DRAWS, augment
 from touchline.fouls.model.backbones import Backbone, FrameNetwork, HubVideoNetwork, VideoNetwork
 from touchline.fouls.settings import Settings
@@ -100,7 +101,10 @@ def _timm(settings: Settings, pretrained: bool) -> Backbone:
 
     name = settings.encoder
     source = f"local-dir:{name}" if Path(name).is_dir() else name.removeprefix("timm/")
-    model: Any = timm.create_model(source, pretrained=pretrained, num_classes=0)
+    pin = (
+        {"hf_hub_id": f"{name}@{REVISIONS[name]}"} if name in REVISIONS and not Path(name).is_dir() else None
+    )
+    model: Any = timm.create_model(source, pretrained=pretrained, num_classes=0, pretrained_cfg_overlay=pin)
     config = model.pretrained_cfg
     _, height, width = config["input_size"]
     if config.get("fixed_input_size") and (settings.width, settings.height) != (width, height):
@@ -114,7 +118,8 @@ def _hub_video(settings: Settings, pretrained: bool) -> Backbone:
     from transformers import AutoConfig, AutoModel, ImageProcessingMixin
 
     name = settings.encoder
-    config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+    revision = REVISIONS.get(name, "main")
+    config = AutoConfig.from_pretrained(name, revision=revision, trust_remote_code=False)
     vision = getattr(config, "vision_config", config)
     if not hasattr(vision, "num_frames"):
         raise InputError(f"{name} is not a video encoder; for an image network, give its timm/ name")
@@ -122,12 +127,17 @@ def _hub_video(settings: Settings, pretrained: bool) -> Backbone:
         raise InputError(f"{name} needs a multiple of {vision.num_frames} frames, not {settings.frames}")
     if pretrained:
         model, report = AutoModel.from_pretrained(
-            name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32, output_loading_info=True
+            name,
+            revision=revision,
+            use_safetensors=True,
+            trust_remote_code=False,
+            dtype=torch.float32,
+            output_loading_info=True,
         )
         if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
             raise InputError(f"{name}: {len(missing)} weights are missing, such as {missing[0]}")
     else:
         model = AutoModel.from_config(config, trust_remote_code=False, dtype=torch.float32)
-    pixels, _ = ImageProcessingMixin.get_image_processor_dict(name)
+    pixels, _ = ImageProcessingMixin.get_image_processor_dict(name, revision=revision)
     network = HubVideoNetwork(model, vision.num_frames, vision.image_size)
     return Backbone(network, network.size, pixels["image_mean"], pixels["image_std"])

@@ -1,6 +1,7 @@
 """A trained model, applied to clips."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -73,6 +74,7 @@ class Predictor:
         used = [view for view in views if view in features]
         inputs = torch.stack([features[view] for view in used])
         batch = gather_views(inputs, [view.live for view in used], [len(used)], self.device)
-        (prediction,) = self.heads.predict(batch, self.device)
+        with self.device.inference():  # Apple's GPU takes one thread's work at a time.
+            (prediction,) = self.heads.predict(batch, self.device)
         weights = iter(prediction.view_weights)
-        return Prediction(prediction.probabilities, [next(weights) if v in features else 0.0 for v in views])
+        return replace(prediction, view_weights=[next(weights) if v in features else 0.0 for v in views])

@@ -16,15 +16,21 @@ from touchline.core.limits import MAX_TEXT_BYTES
 from touchline.datasets.foul_labels import CLASSES, SPELLINGS, Label, answers_of
 from touchline.datasets.mvfoul import SPLIT_NAMES, read_annotations, read_label
 
-SUBMITTED_NAME = "predictions_chall.json"
+SUBMISSION = "solutions.zip"
+SUBMITTED_NAMES = ["predictions_chall.json", "predicitions_chall.json"]  # Users report each as the server's.
+CHANCES, BALANCED = "Probabilities", "Balanced probabilities"
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """Each task's probabilities in the order of CLASSES, and the weight of each view."""
+    """Each task's probabilities in the order of CLASSES, and the weight of each view.
+
+    They take every class to be equally common, as training and the leaderboard do, and decide the answer.
+    """
 
     probabilities: Mapping[str, Sequence[float]]
     view_weights: Sequence[float] = field(default_factory=list)
+    class_counts: Mapping[str, Sequence[int]] = field(default_factory=dict)
 
     @classmethod
     def certain(cls, label: Label) -> "Prediction":
@@ -34,6 +40,15 @@ class Prediction:
     def of_answers(cls, answers: Mapping[str, int | None]) -> "Prediction":
         """A task without an answer gives no class any probability, and so is wrong."""
         return cls({t: [float(i == answers[t]) for i in range(len(CLASSES[t]))] for t in CLASSES})
+
+    def chances(self, task: str) -> Sequence[float]:
+        """By Bayes' rule, for classes as common as they were in training; uncorrected if that is unknown."""
+        if task not in self.class_counts:
+            return self.probabilities[task]
+        joint = [
+            p * count for p, count in zip(self.probabilities[task], self.class_counts[task], strict=True)
+        ]
+        return [each / (sum(joint) or 1) for each in joint]
 
     def ranking(self, task: str) -> list[int]:
         """The classes that have any probability, the likeliest first."""
@@ -47,8 +62,14 @@ class Prediction:
 
     def record(self) -> dict[str, Any]:
         """The answer and the evidence for it."""
-        named = {task: dict(zip(CLASSES[task], p, strict=True)) for task, p in self.probabilities.items()}
-        return {**self.answer(), "Probabilities": named, "View weights": list(self.view_weights)}
+        kinds = {CHANCES: {task: self.chances(task) for task in self.probabilities}}
+        if self.class_counts:
+            kinds[BALANCED] = dict(self.probabilities)
+        named = {
+            kind: {task: dict(zip(CLASSES[task], p, strict=True)) for task, p in tasks.items()}
+            for kind, tasks in kinds.items()
+        }
+        return {**self.answer(), **named, "View weights": list(self.view_weights)}
 
 
 def write_predictions(
@@ -63,7 +84,8 @@ def write_predictions(
     if not all(answers.values()):
         raise InputError(f"{path}: a submission needs a model that was trained on both tasks")
     with atomic(path) as temporary, ZipFile(temporary, "w") as archive:
-        archive.writestr(ZipInfo(SUBMITTED_NAME), json.dumps({"Set": name, "Actions": answers}, indent=2))
+        for member in SUBMITTED_NAMES:
+            archive.writestr(ZipInfo(member), json.dumps({"Set": name, "Actions": answers}, indent=2))
 
 
 def holds_predictions(path: Path) -> bool:
@@ -72,7 +94,7 @@ def holds_predictions(path: Path) -> bool:
         if path.suffix.lower() != ".zip":
             return "Cautions" in read_annotations(path)
         with ZipFile(path) as archive:
-            return archive.namelist() == [SUBMITTED_NAME]
+            return archive.namelist() in (SUBMITTED_NAMES, SUBMITTED_NAMES[:1])
     except (InputError, BadZipFile):
         return False
 
@@ -142,7 +164,7 @@ def _read_answers(path: Path) -> dict[str, Any]:
     try:
         with ZipFile(path) as archive, TemporaryDirectory() as folder:
             files = [file for file in archive.infolist() if re.fullmatch(r"[^/]+\.json", file.filename)]
-            if len(files) != 1 or files[0].file_size > MAX_TEXT_BYTES:
+            if len({file.CRC for file in files}) != 1 or files[0].file_size > MAX_TEXT_BYTES:
                 raise InputError(f"{path}: a submission holds one predictions file, in no folder")
             try:
                 return read_annotations(Path(archive.extract(files[0], folder)))
@@ -170,7 +192,8 @@ def _read_prediction(path: Path, action: str, record: Any) -> Prediction:
 def _graded(record: dict[str, Any]) -> Prediction | None:
     """The probabilities, if the record has them in the form that `Prediction.record` writes."""
     try:
-        chances = {t: [float(named[c]) for c in CLASSES[t]] for t, named in record["Probabilities"].items()}
+        tasks = record.get(BALANCED) or record[CHANCES]
+        chances = {t: [float(named[c]) for c in CLASSES[t]] for t, named in tasks.items()}
     except (AttributeError, KeyError, TypeError, ValueError):
         return None
     return Prediction(chances) if chances and all(sum(p) > 0 for p in chances.values()) else None

@@ -14,7 +14,7 @@ from touchline.fouls.scoring.scores import Marks
 from touchline.fouls.settings import Settings
 from touchline.fouls.training.resume import Progress, run_key, state_path
 from touchline.fouls.training.store import Store
-from touchline.fouls.training.trainer import LOADERS, Trainer
+from touchline.fouls.training.trainer import Trainer
 
 SAVE_SECONDS = 20.0  # the least time between saves of an unfinished run
 
@@ -35,6 +35,7 @@ def train(
             synthetic=training.index["synthetic"],
             training_actions=len(trainer.entries),
             validated_on_training_set=training.index["clips_digest"] == validation.index["clips_digest"],
+            class_counts=trainer.class_counts,
         )
         state = state_path(out)
         progress = Progress(
@@ -67,6 +68,6 @@ def classify(model: Classifier, store: Store, settings: Settings) -> dict[str, P
     model.eval().to(device.where)
     predictions = []
     with repeatable(settings.threads):
-        for views in ahead(lambda batch: store.batch(batch, device), batches, LOADERS):
+        for views in ahead(lambda batch: store.batch(batch, device), batches, device.loaders):
             predictions += model.predict(views, device)
     return {entry.id: prediction for entry, prediction in zip(entries, predictions, strict=True)}

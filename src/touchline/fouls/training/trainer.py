@@ -19,7 +19,6 @@ from touchline.fouls.training.store import Store, StoredAction
 
 WARM_UP = 0.05  # share of the steps
 COMPILE_STEPS = 2000  # from here on, compiling should repay its minutes
-LOADERS = 3
 CPU_PIXELS = 4 * 16 * 224 * 398  # in one pass; MViT keeps about 3 GB for each of these four views
 
 Part = tuple[Views, Tensor]  # some actions of a batch, and their labels
@@ -36,12 +35,13 @@ class Trainer:
             self.entries = [
                 e._replace(label=self.entries[i].label) for e, i in zip(self.entries, order, strict=True)
             ]
+        self.class_counts = {task: class_counts(self.entries, task).tolist() for task in settings.tasks}
         self.class_weights = {
             task: self.device.send(class_weights(self.entries, task)) for task in settings.tasks
         }
         self.steps_per_epoch = math.ceil(len(self.entries) / settings.batch)
         self.actions_at_once = settings.batch
-        if settings.fine_tune and not self.device.is_gpu:  # a CPU gives no warning before memory runs out
+        if settings.fine_tune and not self.device.is_cuda:  # Only CUDA warns before memory runs out.
             pixels = settings.drawn_views * settings.frames * settings.height * settings.width
             self.actions_at_once = max(CPU_PIXELS // pixels, 1)
         self.model = self._make_model().to(self.device.where)
@@ -63,7 +63,7 @@ class Trainer:
             model.standardise(torch.from_numpy(features))
             return model
         encoder = make_encoder(settings)
-        torch.backends.cudnn.benchmark = self.device.is_gpu
+        torch.backends.cudnn.benchmark = self.device.is_cuda
         long_run = self.steps_per_epoch * settings.epochs >= COMPILE_STEPS
         if settings.compile == "always" or (settings.compile == "auto" and long_run and self.device.compiles):
             encoder.compile()
@@ -85,7 +85,7 @@ class Trainer:
 
         self._enter_training_mode()
         total = torch.zeros((), device=self.device.where)  # kept on the device, so that no step waits for it
-        for step, parts in enumerate(ahead(load, range(self.steps_per_epoch), LOADERS)):
+        for step, parts in enumerate(ahead(load, range(self.steps_per_epoch), self.device.loaders)):
             self._set_rates(epoch * self.steps_per_epoch + step)
             while (loss := self._gradients(parts)) is None:
                 parts = load(step)
@@ -140,9 +140,13 @@ class Trainer:
         return loss.detach()
 
 
-def class_weights(entries: Sequence[StoredAction], task: str) -> Tensor:
-    """Inverse class frequencies that average 1 over the actions; 0 for a class that has none."""
-    counts = torch.bincount(
+def class_counts(entries: Sequence[StoredAction], task: str) -> Tensor:
+    return torch.bincount(
         torch.tensor([getattr(e.label, task) for e in entries]), minlength=len(CLASSES[task])
     )
+
+
+def class_weights(entries: Sequence[StoredAction], task: str) -> Tensor:
+    """Inverse class frequencies that average 1 over the actions; 0 for a class that has none."""
+    counts = class_counts(entries, task)
     return torch.where(counts > 0, len(entries) / (counts * (counts > 0).sum()), 0.0)

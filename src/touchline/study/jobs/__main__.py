@@ -1,7 +1,8 @@
 """Runs one job: `python -m touchline.study.jobs MODULE:FUNCTION --NAME VALUE... --log LOG --record OUTPUT...`.
 
 Each option is a keyword argument of the function, and is read as its annotation says. The function may
-return more entries for the records of its outputs.
+return more entries for the records of its outputs. With `--own-gpu 1` it must have a GPU to itself, and with
+`--any-gpu 1` it shares one if there is any.
 """
 
 import ast
@@ -10,12 +11,14 @@ import inspect
 import os
 import sys
 import traceback
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from touchline.core.errors import InputError
 from touchline.core.files import write_json
+from touchline.study.cards import own_card, take_any_card
 from touchline.study.records import contents, is_recorded, read_record, record_path
 
 
@@ -35,7 +38,10 @@ def main(job: str, *words: str) -> None:
             os.dup2(file.fileno(), stream)
         try:
             _write_records({output: read_record(output) | {"unfinished": True} for output in outputs})
-            more = _call(job, options) or {}
+            if options.pop("any_gpu", ["0"]) != ["0"]:
+                take_any_card()
+            with own_card() if options.pop("own_gpu", ["0"]) != ["0"] else nullcontext():
+                more = _call(job, options) or {}
             _write_records({output: more | {"files": contents(output)} for output in outputs})
         except Exception as error:
             traceback.print_exc()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from touchline.core.errors import InputError
 from touchline.datasets.mvfoul import ANNOTATIONS, SPLIT_NAMES, find_split
 from touchline.datasets.soccernet_v2 import CAMERAS, CONTAINERS, EVENTS, find_games
+from touchline.fouls.scoring.predictions import SUBMISSION
 from touchline.fouls.settings import Settings
 from touchline.study.digests import digest
 from touchline.study.plan.config import Config
@@ -152,7 +153,7 @@ class Fouls:
             "skipped": f"{self.runs(MAIN)}/skipped.json",
         }
         if "challenge" in self.splits:
-            for key, name in ("predictions", "challenge.json"), ("submission", "solutions.zip"):
+            for key, name in ("predictions", "challenge.json"), ("submission", SUBMISSION):
                 files[key] = self._derived(name, lambda fouls: [fouls.runs(MAIN), fouls.splits["challenge"]])
         if self.scoring:
             files["rescored"] = self._derived("rescored.nc", lambda fouls: fouls.scoring)

@@ -22,6 +22,7 @@ DISTRIBUTIONS = {
     "yaml": ["pyyaml"],
 }
 PLUMBING = {"filelock", "huggingface_hub", "psutil", "requests", "snakemake", "threadpoolctl", "tqdm"}
+PLUMBING |= {"inflate64", "pyzipper"}
 
 
 def code(job: str, *modules: str) -> str:

@@ -14,6 +14,7 @@ from safetensors import SafetensorError, safe_open
 from torch.nn import functional
 
 from touchline.core.errors import InputError
+from touchline.core.gpu import cuda_problem, has_cuda
 from touchline.trackers.player_aware.convolution import Convolution
 from touchline.trackers.player_aware.weights import weights_file
 
@@ -133,14 +134,13 @@ _shared = cache(Backbone)
 
 def load_backbone(source: str, window: int, stride: int, precision: str, device: str) -> Backbone:
     """The process's one backbone with these settings. `auto` takes a GPU, and the fastest precision."""
-    has_gpu = torch.cuda.is_available()
     has_int8 = platform.machine().lower() in ("x86_64", "amd64") and torch.backends.mkldnn.is_available()
     if device == "auto":
-        device = "cuda" if has_gpu and precision != "int8" else "cpu"
+        device = "cuda" if precision != "int8" and has_cuda() else "cpu"
     if precision == "auto":
         precision = "float16" if device == "cuda" else "int8" if has_int8 else "float32"
-    if device == "cuda" and not has_gpu:
-        raise InputError("device is cuda, but torch finds no GPU")
+    if device == "cuda" and (problem := cuda_problem()):
+        raise InputError(f"device is cuda, which needs a GPU, but {problem}")
     if precision == "int8" and (device == "cuda" or not has_int8):
         raise InputError("precision int8 needs an x86 CPU as the device")
     return _shared(source, window, stride, precision, device)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from touchline.core.errors import InputError
+from touchline.core.networks import REVISIONS
 
 FILE = "model.safetensors"
 
@@ -17,9 +18,11 @@ def weights_file(source: str) -> Path:
 
     import huggingface_hub
 
+    revision = REVISIONS.get(source)
     try:
-        cached = huggingface_hub.try_to_load_from_cache(source, FILE)
-        return Path(cached if isinstance(cached, str) else huggingface_hub.hf_hub_download(source, FILE))
+        if isinstance(cached := huggingface_hub.try_to_load_from_cache(source, FILE, revision=revision), str):
+            return Path(cached)
+        return Path(huggingface_hub.hf_hub_download(source, FILE, revision=revision))
     except (OSError, ValueError) as error:
         cause = f"it is no folder, and Hugging Face did not supply it ({type(error).__name__})"
         raise _missing(source, cause) from error
