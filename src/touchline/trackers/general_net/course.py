@@ -31,6 +31,8 @@ HIDDEN_PATIENCE = 5  # × the patience, for a target that went missing inside th
 
 
 class Course:
+    _missing: int  # frames since the last sure place
+
     def __init__(self, pose: Pose, width: int, height: int, patience: int) -> None:
         """`patience` is the frames for which a target that has left the picture is waited for."""
         self._size, self._velocity = (width, height), np.zeros(2)
