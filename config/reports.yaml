@@ -244,10 +244,8 @@ reports:
         - general
         - general-no-salience
         - general-no-outline
-        - general-no-redetection
         - general-net
         - general-net-no-colour
-        - general-net-no-calibration
         - general-net-no-redetection
       ablation_beyond:
         dataset: beyond
