@@ -10,7 +10,7 @@
 # needs_real           true for a goal that rendered footage cannot decide
 # note, untested       shown beside the verdict; `untested` takes the note's place when nothing tests the claim
 #
-# Wordings and notes are Jinja templates of `measured` and of the keywords that the notebook passes.
+# Wordings, notes and by_construction are Jinja templates of `measured` and of the keywords that the notebook passes.
 
 claims:
   sa-kcf-leads:
@@ -33,8 +33,9 @@ claims:
     paper: Sa-KCF
     claim: Sa-KCF is only a little slower than KCF
     published: a little slower
-    above: 0.4
+    above: 0.7
     below: 1
+    by_construction: fails
     format: .2f
     note: >-
       The ratio of frames/s. Sa-KCF has four windows a frame and KCF two, so
@@ -162,6 +163,7 @@ claims:
     claim: The whole method is more precise than KCF
     published: higher
     above: 0
+    by_construction: '{{ "holds" if is_tuned }}'
     note: >-
       The paper leaves the sidelobe's extent open, and we chose it after
       seeing results on the subset study's targets.
@@ -170,6 +172,7 @@ claims:
     claim: Its precision is 8.4% above KCF's
     published: 1.084×
     above: 1.05
+    by_construction: '{{ "holds" if is_tuned }}'
     note: >-
       The paper leaves the sidelobe's extent open, and we chose it after
       seeing results on the subset study's targets.
@@ -208,7 +211,8 @@ claims:
     format: .2f
     note: >-
       The measure is its mean while hidden over its mean before, in {{
-      occlusions }} occlusions of {{ clips }} clips.
+      occlusions }} occlusions of {{ clips }} clips.{{ " All of OTB-2015 has
+      enough." if clips < 5 }}
     untested: The tracker reaches no marked occlusion on its target.
   damping-helps:
     paper: Adaptive blur
@@ -263,30 +267,30 @@ claims:
     paper: Player-aware
     claim: It has the best overlap of the trackers compared
     published: best of 11
-    above: 0
+    above: 1
     note: >-
-      Mean IoU minus the best of {{ rivals }} trackers that the paper could
-      have had, none of them deep. Against later ones it is {{ later |
-      fmt("+.3f") }}. {{ held_out }}
+      Mean IoU on short runs through crossings, over the best of {{ rivals
+      }} trackers that the paper could have had. Against later ones it is {{
+      later | fmt(".3f") }}. {{ held_out }}
   team-mate-margin:
     paper: Player-aware
-    claim: It leads the runner-up under occlusion by a team-mate
-    published: +3.7%
-    above: 0
+    claim: It leads the runner-up by 3.7% under occlusion by a team-mate
+    published: 1.037×
+    above: 1.02
     note: >-
-      Mean IoU minus the best of {{ rivals }} trackers that the paper could
-      have had, none of them deep. Against later ones it is {{ later |
-      fmt("+.3f") }}. {{ held_out }}
+      Mean IoU on short runs through crossings, over the best of {{ rivals
+      }} trackers that the paper could have had. Against later ones it is {{
+      later | fmt(".3f") }}. {{ held_out }}
     untested: No run is of this kind.
   opponent-margin:
     paper: Player-aware
-    claim: It leads the runner-up under occlusion by an opponent
-    published: +6.6%
-    above: 0
+    claim: It leads the runner-up by 6.6% under occlusion by an opponent
+    published: 1.066×
+    above: 1.04
     note: >-
-      Mean IoU minus the best of {{ rivals }} trackers that the paper could
-      have had, none of them deep. Against later ones it is {{ later |
-      fmt("+.3f") }}. {{ held_out }}
+      Mean IoU on short runs through crossings, over the best of {{ rivals
+      }} trackers that the paper could have had. Against later ones it is {{
+      later | fmt(".3f") }}. {{ held_out }}
     untested: No run is of this kind.
   player-aware-is-slow:
     paper: Player-aware

@@ -151,6 +151,15 @@ reports:
       - [half hidden, Hidden, 21]
       - [occluded, Hidden, 26]
 
+  player_tracking:
+    benchmarks:
+      paper:
+        trackers:
+        - player-aware
+        - player-aware-no-additions
+        - kcf
+        - opencv-csrt
+        - soccer
   local_tracker:
     benchmarks:
       readings:

@@ -157,6 +157,8 @@ reports:
         trackers:
         - player-aware
         - player-aware-no-additions
+        - player-aware-dat
+        - player-aware-tadt
         - kcf
         - sa
         - opencv-kcf
@@ -176,6 +178,8 @@ reports:
         trackers: [player-aware, player-aware-no-additions]
     parameters:
       rivals:
+      - player-aware-dat
+      - player-aware-tadt
       - kcf
       - sa
       - opencv-kcf

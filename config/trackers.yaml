@@ -128,6 +128,7 @@ trackers:
       momentum: 0
       occluder_ratio: 0
       recovery_ratio: 0
+      leaving_frames: 0
   player-aware-no-additions-no-local:
     tracker: player-aware-no-additions
     settings: {local_tracker: false}
@@ -137,6 +138,16 @@ trackers:
   player-aware-no-additions-no-selection:
     tracker: player-aware-no-additions
     settings: {select_channels: false}
+  # The two trackers that it builds on, as far as its own parts give them.
+  player-aware-dat:
+    name: DAT (stand-in)
+    tracker: player-aware-no-additions-no-local
+    gpu: false
+    settings: {colour_weight: 1}
+  player-aware-tadt:
+    name: TADT (stand-in)
+    tracker: player-aware-no-additions-no-local
+    settings: {colour_weight: 0, distractor_weight: 0}
   # Readings of the paper's local tracker. They take our short cuts, so no verdict rests on them.
   player-aware-quick:
     tracker: player-aware

@@ -40,7 +40,9 @@ def fetch_pinned(*, folder: Path, sources: list[dict[str, Any]]) -> None:
             _fetch_files(source, gathered)
     if problems := [problem for source in pinned for problem in _discard_wrong(source, gathered)]:
         more = f", as were {len(problems) - 1} more" if problems[1:] else ""
-        raise InputError(f"{problems[0]}; it was discarded{more}, so run again, or {ADVICE}")
+        raise InputError(
+            f"{problems[0]}; it was discarded{more}. If that repeats, the published copy differs from ours: {ADVICE}"
+        )
     move_into_place(gathered, folder)
 
 

@@ -12,7 +12,7 @@ import xarray as xr
 
 from touchline.core.errors import InputError
 from touchline.core.files import read_json, write_json
-from touchline.core.statistics import Estimate
+from touchline.core.statistics import Estimate, Rough
 from touchline.study.report import page as page_module
 from touchline.study.report.goals import goal_row
 from touchline.study.report.held_out import with_held_out
@@ -117,6 +117,8 @@ def test_users_text_stays_text(book, tmp_path, monkeypatch):
         ({"at_least": 1}, Estimate(2, 0.5, 3), "met, within the noise"),
         ({"above": 1}, Estimate(2, 0.5, 3), "missed"),
         ({"above": 1}, Estimate(2, 1.5, 3), "met"),
+        ({"above": 1}, Rough(2, 1.5, 3), "no verdict (too few clips)"),
+        ({"at_least": 1}, Rough(2, 1.5, 3), "met, on few clips"),
         ({"at_most": 1}, Estimate.exact(2), "missed"),
         ({"at_most": 1}, Estimate.exact(math.nan), "not measured"),
         ({"at_most": 1}, None, "not measured"),

@@ -30,10 +30,11 @@ numbers = st.floats(-10, 10)
     [
         (Estimate(0.2, 0.1, 0.3), "reproduced"),
         (Estimate(0.2, -0.1, 0.3), "inconclusive"),
-        (Estimate(0.2, 1e-16, 0.3), "inconclusive"),
+        (Estimate(0.2, 1e-4, 0.3), "inconclusive"),
+        (Estimate(-0.2, -0.3, 0), "inconclusive"),
         (mean_estimate([0.1, 0.2, 0.3, 0.4, 0.5]), "reproduced"),
         (mean_estimate([0.1, 0.2, 0.3, 0.4]), "no verdict (too few clips)"),
-        (mean_estimate([0.1, 0.2, 0.3, 0.4, 0.5], "aabcd"), "no verdict (too few clips)"),
+        (mean_estimate([0.1, 0.2, 0.3, 0.4, 0.5], list("aabcd")), "no verdict (too few clips)"),
         (mean_estimate([0.2] * 9), "no verdict (no spread)"),
         (Estimate(-0.2, -0.3, -0.1), "not reproduced"),
         (0, "not reproduced"),

@@ -7,7 +7,7 @@ import pandas as pd
 
 from touchline.core.errors import InputError, unknown
 from touchline.core.statistics import MIN_CLUSTERS, Estimate, Rough
-from touchline.study.report.prose import ROUNDING, fill, has_width
+from touchline.study.report.prose import ROUNDING, TOLERANCE, fill, has_width
 
 Entry = dict[str, Any]  # of config/claims.yaml
 
@@ -49,22 +49,33 @@ RULE = (
 
 
 def verdict(
-    measured: Estimate | float | None, holds: tuple[float, float], is_real: bool, forced: str | None = None
+    measured: Estimate | float | None,
+    holds: tuple[float, float],
+    is_real: bool,
+    forced: str = "",
+    tolerance: float = TOLERANCE,
 ) -> str:
     """`holds` is an open range, and a plain number is a count of a whole population. `forced` is a key of FORCED."""
-    if measured is None:
+    if measured is None or not is_real or math.isnan(_value(measured)):
         return NOT_TESTABLE
-    value, low, high = measured if isinstance(measured, Estimate) else Estimate.exact(measured)
-    if not is_real or math.isnan(value):
-        return NOT_TESTABLE
-    least, most = holds[0] + ROUNDING, holds[1] - ROUNDING
-    is_inside, is_outside = least < low and high < most, high <= least or low >= most
-    found = REPRODUCED if is_inside else NOT_REPRODUCED if is_outside else INCONCLUSIVE
-    if forced and found == FORCED[forced]:
+    least, most = holds
+    if not isinstance(measured, Estimate):
+        found = REPRODUCED if least + ROUNDING < measured < most - ROUNDING else NOT_REPRODUCED
+    elif least + tolerance < measured.low and measured.high < most - tolerance:
+        found = REPRODUCED
+    elif measured.high < least - tolerance or measured.low > most + tolerance:
+        found = NOT_REPRODUCED
+    else:
+        found = INCONCLUSIVE
+    if found == FORCED.get(forced):
         return BY_CONSTRUCTION
     if isinstance(measured, Rough):
         return FEW_CLIPS
     return NO_SPREAD if isinstance(measured, Estimate) and not has_width(measured) else found
+
+
+def _value(measured: Estimate | float) -> float:
+    return measured.value if isinstance(measured, Estimate) else measured
 
 
 def range_text(holds: tuple[float, float]) -> str:
@@ -89,8 +100,8 @@ def claim_row(
     """A row of claims.csv, but for its report and anchor. `values` fill the entry's wording and note."""
     if entry["paper"] not in PAPERS:
         raise unknown("paper", entry["paper"], PAPERS)
-    if entry.get("by_construction", "holds") not in FORCED:
-        raise unknown("value of by_construction", entry["by_construction"], FORCED)
+    if (forced := fill(entry.get("by_construction", ""), values)) and forced not in FORCED:
+        raise unknown("value of by_construction", forced, FORCED)
     note = entry["untested"] if measured is None and "untested" in entry else entry.get("note", "")
     row = dict.fromkeys(COLUMNS, "") | {
         "paper": entry["paper"],
@@ -99,11 +110,12 @@ def claim_row(
         "verdict": NOT_TESTABLE,
         "note": fill(note, values),
     }
-    if measured is not None and not math.isnan(value := getattr(measured, "value", measured)):
+    if measured is not None and not math.isnan(value := _value(measured)):
         holds, spec, is_real = band(entry), entry.get("format", ".3f"), entry.get("real", is_real)
+        tolerance = 0.5 / 10 ** len(format(0.0, spec).partition(".")[2])  # half the last digit shown
         row |= {
             "measured": format(value, spec),
-            "verdict": verdict(measured, holds, is_real, entry.get("by_construction")),
+            "verdict": verdict(measured, holds, is_real, forced, tolerance),
             "holds_if": range_text(holds),
             "data": "real" if is_real else "synthetic",
         }

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from touchline.core.statistics import Estimate
-from touchline.study.report.claims import NOT_TESTABLE, Entry, band
+from touchline.core.statistics import Estimate, Rough
+from touchline.study.report.claims import FEW_CLIPS, NOT_TESTABLE, Entry, band
 from touchline.study.report.prose import fill
 
 COLUMNS = ("goal", "target", "measured", "verdict")
@@ -24,6 +24,8 @@ def goal_row(
     is_met = is_clear if entry.keys() & {"above", "below"} else low <= measured.value <= high
     is_noisy = not is_clear and measured.low != measured.high
     verdict = "missed" if not is_met else "met, within the noise" if is_noisy else "met"
+    if isinstance(measured, Rough):
+        verdict = FEW_CLIPS if entry.keys() & {"above", "below"} else f"{verdict}, on few clips"
     if entry.get("needs_real") and not is_real:
         verdict = NOT_TESTABLE
     return row | {"measured": format(measured, entry.get("format", ".2f")) + unit, "verdict": verdict}

@@ -20,7 +20,7 @@ def with_held_out(
     if tuning_clip not in results.clips:
         check = f"The tuning clip, {tuning_clip}, is not among these clips."
     elif others := runs[scores["clip"].values != tuning_clip].tolist():
-        check = f"Held out, without the tuning clip {tuning_clip}: {gain(others):+.3f}, n = {len(others)}."
+        check = f"Held out, without the tuning clip {tuning_clip}: {gain(others):.3f}, n = {len(others)}."
     else:
         check = f"All of these runs are in the tuning clip, {tuning_clip}."
     return gain(runs.tolist()), check

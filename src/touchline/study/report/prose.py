@@ -1,6 +1,6 @@
 """Sentences from Jinja templates. Values go in as they are, so nobody's text is ever read as a template."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +28,19 @@ def sign(difference: Estimate) -> int:
 
 def direction(difference: Estimate) -> str:
     """How a - b reads in the sentence "a is ... b"."""
-    if isinstance(difference, Rough) and abs(difference.value) > TOLERANCE:
-        return f"on these few clips {'above' if difference.value > 0 else 'below'}"
+    if isinstance(difference, Rough) and (side := sign(Estimate(*difference))):
+        return f"on these few clips {'above' if side > 0 else 'below'}"
     return {1: "higher than", -1: "lower than", 0: "not clearly different from"}[sign(difference)]
+
+
+def costly(changes: Mapping[str, Estimate]) -> str:
+    """The end of a sentence on ablations: whose loss clearly costs, or else that the clips cannot say."""
+    if any(isinstance(change, Rough) for change in changes.values()):
+        largest = sorted(changes, key=lambda name: changes[name].value)[:3]
+        named = ", ".join(f"{name} ({changes[name].value:+.3f})" for name in largest)
+        return f"these clips are too few to be sure, but the lowest are {named}"
+    clear = [name for name, change in changes.items() if sign(change) < 0]
+    return f"the score clearly falls without {', '.join(clear) or 'none of them'}"
 
 
 def tally(goals: pd.DataFrame, noun: str) -> str:
@@ -43,7 +53,7 @@ def tally(goals: pd.DataFrame, noun: str) -> str:
 
 
 TEXTS = Environment(loader=FileSystemLoader(FOLDER), undefined=StrictUndefined)
-TEXTS.filters |= {"fmt": format, "direction": direction, "tally": tally}
+TEXTS.filters |= {"fmt": format, "direction": direction, "costly": costly, "tally": tally}
 
 
 def fill(template: str, values: dict[str, Any]) -> str:

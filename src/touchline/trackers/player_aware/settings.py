@@ -61,6 +61,7 @@ class PlayerSettings:
     upper_weight: float = 0.0  # the upper body's share in the reported position
     jump: float = 0.2  # a step longer than this × the target's longer side counts as a drift
 
+    leaving_frames: int = 8  # doubtful frames at the edge of the picture that end a track; 0 is off
     fit_box: bool = True
     fit_rate: float = 0.5
     fit_scale_rate: float = 0.06
@@ -72,7 +73,7 @@ class PlayerSettings:
         require_range(self, 0.01, 10, "label_sigma", "shallow_gain", "hann_weight", "reach")
         require_range(self, 0, 0.5, "scale_step")
         require_range(self, 0.1, 1, "upper_share")
-        require_range(self, 0, 1000, "jump", "occluder_ratio", "recovery_ratio")
+        require_range(self, 0, 1000, "jump", "leaving_frames", "occluder_ratio", "recovery_ratio")
         require_range(self, 1, 10_000, "shallow_channels", "deep_channels", "regression_steps")
         require_range(self, 32, 64 * self.stride, "window")
         require_range(self, self.stride, self.window, "min_side")

@@ -20,7 +20,7 @@ WHOLE, UPPER = 0, 1
 FILL = 0.7  # the most of the window's side that the target may take up
 VELOCITY_RATE = 0.3
 SCALE_LIMITS = 0.2, 5.0  # × the first size
-DOUBTFUL, LEAVING_FRAMES = 0.3, 8
+DOUBTFUL = 0.3
 
 
 def agreement(findings: Sequence[Finding], compare: str = "part") -> float:
@@ -117,7 +117,7 @@ class PlayerAware(PlayerSettings, Tracker):
         x, y, w, h = trusted.box
         at_edge = min(x, y, frame.shape[1] - x - w, frame.shape[0] - y - h) < 0
         self.leaving = self.leaving + 1 if at_edge and self.confidence < DOUBTFUL else 0
-        if self.leaving >= LEAVING_FRAMES:
+        if 0 < self.leaving_frames <= self.leaving:
             self.end(Ending.LEFT)
 
     def _size_box(self, bins: FrameGrid) -> Box:
