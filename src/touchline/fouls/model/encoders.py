@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from touchline.core.errors import InputError, unknown
 from touchline.core.files import read_json
-from touchline.core.networks import REVISIONS
+from touchline.core.networks import CHECKSUMS, REVISIONS, hub_weights
 from touchline.fouls.model.augment import DRAWS, augment
 from touchline.fouls.model.backbones import Backbone, FrameNetwork, HubVideoNetwork, VideoNetwork
 from touchline.fouls.settings import Settings
@@ -104,6 +104,8 @@ def _timm(settings: Settings, pretrained: bool) -> Backbone:
     pin = (
         {"hf_hub_id": f"{name}@{REVISIONS[name]}"} if name in REVISIONS and not Path(name).is_dir() else None
     )
+    if pin and pretrained and name in CHECKSUMS:
+        hub_weights(name)  # which timm then finds in the cache
     model: Any = timm.create_model(source, pretrained=pretrained, num_classes=0, pretrained_cfg_overlay=pin)
     config = model.pretrained_cfg
     _, height, width = config["input_size"]

@@ -3,9 +3,7 @@
 from pathlib import Path
 
 from touchline.core.errors import InputError
-from touchline.core.networks import REVISIONS
-
-FILE = "model.safetensors"
+from touchline.core.networks import FILE, hub_weights
 
 
 def weights_file(source: str) -> Path:
@@ -16,13 +14,10 @@ def weights_file(source: str) -> Path:
             return folder / FILE
         raise _missing(source, f"the folder has no {FILE}")
 
-    import huggingface_hub
-
-    revision = REVISIONS.get(source)
     try:
-        if isinstance(cached := huggingface_hub.try_to_load_from_cache(source, FILE, revision=revision), str):
-            return Path(cached)
-        return Path(huggingface_hub.hf_hub_download(source, FILE, revision=revision))
+        return hub_weights(source)
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         cause = f"it is no folder, and Hugging Face did not supply it ({type(error).__name__})"
         raise _missing(source, cause) from error
