@@ -16,6 +16,7 @@ FORGETTING = 0.2  # × that rate while nothing is trusted, so that a changed tar
 
 CUT_OFF = 0.8  # share in view, of what was at the start, below which the target is on its way out
 NEAR = 0.5  # × its sides: how far a doubtful sighting at the edge may lie from the last one
+FADING = 5  # frames unseen, within which a target on its way out reaches the edge
 DOORWAY = 2.5  # × its sides: how far from the edge a target that has left is looked for
 
 
@@ -56,10 +57,9 @@ class Exit:
         """Call once a frame. A track that strayed to the edge from far inside says nothing of the target."""
         if is_seen:
             self.doorway = None
-        elif (
-            not self.unseen and self.is_crossing(expected) and last_sure.is_in(strip := self._strip(expected))
-        ):
-            self.doorway = strip
+        elif self.unseen < FADING and self.is_crossing(expected):
+            strip = self._strip(expected)
+            self.doorway = strip if last_sure.is_in(strip) else None
         self.unseen = 0 if is_seen else self.unseen + 1
 
     def _strip(self, pose: Pose) -> Box:

@@ -91,7 +91,7 @@ class General(LocatorSettings, Tracker):
     def _end_if_gone(self, frame: np.ndarray) -> None:
         self._since_cut = 0 if self.cuts and self.shots.update(frame) else self._since_cut + 1
         if self.exit.unseen and self._since_cut == CUT_FRAMES:
-            self.end(Ending.CUT)
+            self.end(Ending.LEFT if self.exit.doorway else Ending.CUT)
         elif self.exit.doorway and self.exit.unseen > self.patience:
             self.end(Ending.LEFT)
         elif self.exit.unseen > HIDDEN_PATIENCE * self.patience:
