@@ -15,7 +15,6 @@ from touchline.core.errors import InputError
 from touchline.trackers.base import Ending
 from touchline.trackers.general.flood import barrier
 from touchline.trackers.general.locator import Locator, LocatorSettings
-from touchline.trackers.parts.pan import Pan
 from touchline.trackers.parts.pose import Pose, upright
 from touchline.trackers.parts.regularised import RegularisedFilter
 
@@ -95,20 +94,11 @@ def test_a_barrier_is_what_must_be_crossed_to_reach_the_border():
     assert heights[[5, 2, 13, 13, 10], [5, 2, 13, 3, 10]].tolist() == [60, 60, 30, 0, 0]
 
 
-def test_a_pan_is_measured_and_an_unrelated_picture_gives_none():
-    scene = texture(2, 480, 360, 10)
-    pan = Pan(scene[60:300, 80:400])
-    assert pan.update(scene[72:312, 47:367]) == pytest.approx((33, -12), abs=1.5)
-    assert pan.update(texture(3, 320, 240, 10)) is None
-    assert pan.update(np.zeros_like(GROUND)) is None
-
-
-def test_a_small_target_is_kept_through_a_jolt_of_the_camera():
-    poses = [Pose(160, 120, 14, 14)] * 5 + [Pose(110, 120, 14, 14)]
-    scene = drawn(poses[0], ground=texture(2, 400, 240, 10))
-    frames = [scene[:, :320]] * 5 + [scene[:, 50:370]]
-    assert final_overlap(poses, frames) > 0.7
-    assert final_overlap(poses, frames, camera=False) < 0.1
+def test_a_distant_lookalike_does_not_take_the_track_of_a_hidden_target():
+    pose, lookalike = Pose(60, 120, 30, 36), cv2.addWeighted(BRIGHT, 0.8, texture(5, 96, 96, 16), 0.2, 0)
+    ground = drawn(Pose(260, 120, 30, 36), lookalike[::-1].copy())
+    frames = [drawn(pose, BRIGHT, ground)] * 10 + [ground] * 12
+    assert final_overlap([pose], frames) > 0.8
 
 
 @pytest.mark.parametrize(

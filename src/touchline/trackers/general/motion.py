@@ -16,26 +16,15 @@ class Motion:
     def __init__(self, pose: Pose, width: int, height: int) -> None:
         self._size, self._aspect = (width, height), pose.w / pose.h
         self._sides = min(LEAST_SIDE, pose.side), max(math.sqrt(width * height), pose.side)
-        self._pan: tuple[float, float] | None = None
         self.jump(pose)
-
-    def pan(self, shift: tuple[float, float] | None) -> None:
-        """Take in the picture's shift. A steady one is part of the velocity, so only its change counts."""
-        self._jerk = 0.0, 0.0
-        if shift is None:
-            return
-        (x, y), (dx, dy) = self._pan or shift, shift
-        self._jerk = dx - x, dy - y
-        self._pan = x + SMOOTHING * (dx - x), y + SMOOTHING * (dy - y)
 
     def jump(self, pose: Pose) -> None:
         """Start again from rest."""
-        self.pose, self._velocity, self._jerk = pose, [0.0, 0.0, 0.0], (0.0, 0.0)
+        self.pose, self._velocity = pose, [0.0, 0.0, 0.0]
 
     def expected(self) -> Pose:
         (x, y, w, h, angle), (dx, dy, turn) = self.pose, self._velocity
-        x, y = x + MOMENTUM * dx + self._jerk[0], y + MOMENTUM * dy + self._jerk[1]
-        return Pose(x, y, w, h, angle + MOMENTUM * turn)
+        return Pose(x + MOMENTUM * dx, y + MOMENTUM * dy, w, h, angle + MOMENTUM * turn)
 
     def move(self, pose: Pose, trust: float) -> None:
         """Go to the nearest plausible pose. The velocity takes in `trust`, from 0 to 1, of the step."""

@@ -17,9 +17,11 @@ from touchline.trackers.parts.pose import Pose
 TYPICAL = 0.85  # a sighting this strong is one to remember
 BACK = 0.75  # the recognition that ends a search
 LAZY = 3  # frames to a look further afield while the track is more than weak; odd, so scans keep their turns
-BETTER = 1.3  # × the first look's response, which a second one nearby must pass
+BETTER = 1.6  # × the first look's response, which a second one nearby must pass
 MARGIN = 1.6  # × the recognition at the tracked place, which a place further afield must pass
 SPREAD = 0.25  # × √area of the target: how far it is likely to stray in each frame that it is missing
+FAR = 2.0  # × that reach, at which a match is likelier to be a lookalike than the target
+CERTAIN = 0.9  # the recognition that it then needs; less in a doorway, where the place itself is evidence
 WAIT = 2  # frames missing before looking further afield
 GIVE_IN = 150  # frames missing, after which a sure sighting is taken for the target, changed
 
@@ -36,12 +38,8 @@ class Scout:
         self._is_likely = True
         self.missing = 0  # frames
         self.last_sure, self._usual = pose, trust.usual
-        self._panned, self._laps = (0.0, 0.0), 0  # since the target went missing
+        self._laps = 0  # since the target went missing
         self._places: list[tuple[float, float]] = []  # still to survey in this lap
-
-    def pan(self, dx: float, dy: float) -> None:
-        """Take in the picture's shift."""
-        self._panned = self._panned[0] + dx, self._panned[1] + dy
 
     def search(
         self, frame: np.ndarray, last: Pose, expected: Pose, doorway: Box | None = None
@@ -57,8 +55,9 @@ class Scout:
         other, recognition = self._candidate(frame, expected, doorway)
         near = self.locator.search(frame, expected)
         reach = self.last_sure.side * (1 + SPREAD * self.missing)
-        surprise = min(math.dist(other[:2], expected[:2]) / reach, 1.0)
-        if recognition >= LOST + (WEAK - LOST) * surprise and recognition > MARGIN * self._recognition():
+        surprise = min(math.dist(other[:2], expected[:2]) / reach / FAR, 1.0)
+        needed = LOST + ((SURE if doorway else CERTAIN) - LOST) * surprise
+        if recognition >= needed and recognition > MARGIN * self._recognition():
             return self.locator.search(frame, other), True
         return near, False
 
@@ -71,7 +70,7 @@ class Scout:
             self.missing = 0 if is_back else self.missing + 1
             return min(strength, recognition)
         if strength < SURE:
-            self.missing, self._panned, self._laps, self._places = 1, (0.0, 0.0), 0, []
+            self.missing, self._laps, self._places = 1, 0, []
         elif strength >= TYPICAL and is_whole:
             self.last_sure, self._usual = pose, self.trust.usual
             self.locator.filter.remember()
@@ -86,7 +85,7 @@ class Scout:
         if self.trust.strength(first.value) >= SURE:
             return first
         other = self.locator.survey(frame, last).pose
-        if math.dist(other[:2], first.pose[:2]) > SPREAD * other.side:
+        if math.dist(other[:2], first.pose[:2]) > other.side / 4:
             second = self.locator.search(frame, other)
             if second.value > BETTER * first.value and self.trust.strength(second.value) > WEAK:
                 return second
@@ -110,12 +109,12 @@ class Scout:
         return pose, self._recognition() if pose.is_in(region) else 0.0
 
     def _next_place(self, expected: Pose) -> tuple[float, float]:
-        """In turn: the track, the last sure place in the scene and in the picture, and one on a spiral."""
+        """In turn: the track, the last sure place, and one on a spiral."""
         if not self._places:
-            (x, y), (dx, dy), side = self.last_sure[:2], self._panned, self.last_sure.side
+            (x, y), side = self.last_sure[:2], self.last_sure.side
             radius, angle = SPACING * side * math.sqrt(self._laps % SPIRAL + 1), GOLDEN_ANGLE * self._laps
             spiral = x + radius * math.cos(angle), y + radius * math.sin(angle)
-            for place in (expected[:2], (x + dx, y + dy), (x, y), spiral):
+            for place in (expected[:2], (x, y), spiral):
                 if all(math.dist(place, other) > side for other in self._places):
                     self._places.append(place)
             self._laps += 1

@@ -14,7 +14,6 @@ from touchline.trackers.general.outline import Outline
 from touchline.trackers.general.presence import BLANK, SURE, WEAK, Exit, Trust
 from touchline.trackers.general.scout import Scout
 from touchline.trackers.general.shape import STEPS, ShapeFilter
-from touchline.trackers.parts.pan import Pan
 from touchline.trackers.parts.pose import Pose
 
 CUT_FRAMES = 5  # after a suspected cut; a target that is missing then confirms it
@@ -28,7 +27,6 @@ class General(LocatorSettings, Tracker):
     aspect: bool = True
     rotation: bool = False  # for a rigid target that turns in the picture's plane
     outline: bool = True  # move the box's edges to those of a target that stands out
-    camera: bool = True  # allow for jolts of the camera
     gate: bool = True  # learn less from doubtful sightings
     redetect: bool = True  # search further afield while the target is missing
     cuts: bool = True  # end when the footage changes to another shot
@@ -46,7 +44,6 @@ class General(LocatorSettings, Tracker):
         palette = self.locator.palette if self.colour_channels else None
         self.shape = ShapeFilter(frame, pose, axes, palette) if axes else None
         self.edges = Outline(frame, pose) if self.outline else None
-        self.pan = Pan(frame) if self.camera else None
         self.trust = Trust(self.locator.search(frame, pose).value)
         self.motion, self.exit, self.shots = Motion(pose, *self._size), Exit(pose, *self._size), CutDetector()
         self.shots.update(frame)
@@ -75,9 +72,6 @@ class General(LocatorSettings, Tracker):
         return pose.box_within(*self._size)
 
     def _search(self, frame: np.ndarray) -> Detection:
-        shift = self.pan.update(frame) if self.pan else None
-        self.motion.pan(shift)
-        self.scout.pan(*shift or (0.0, 0.0))
         if not self.redetect:
             return self.locator.search(frame, self.motion.expected())
         sighting, is_elsewhere = self.scout.search(
