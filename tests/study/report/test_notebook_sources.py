@@ -57,7 +57,15 @@ def test_entries_have_only_known_keys():
     for entry in CLAIMS.values():
         if "claim" in entry:
             assert entry["paper"] in PAPERS and "published" in entry
-            assert entry.keys() <= shared | {"claim", "paper", "published", "real", "note", "untested"}
+            assert entry.keys() <= shared | {
+                "claim",
+                "paper",
+                "published",
+                "real",
+                "by_construction",
+                "note",
+                "untested",
+            }
         else:
             assert entry.keys() <= shared | {"goal", "at_least", "at_most", "unit", "needs_real"}
 

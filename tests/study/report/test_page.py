@@ -268,7 +268,7 @@ def test_a_changed_page_shows_what_moved(book):
         "r/gone,5,,",
     ]
     assert pd.read_csv(own.folder / "tables/before_after_claims.csv").to_numpy().tolist() == [
-        ["A helps", "1.000 [1.000, 1.000]", "-2.000 [-2.000, -2.000]", "reproduced", "not reproduced"]
+        ["A helps", 1, -2, "reproduced", "not reproduced"]
     ]
 
 
@@ -321,5 +321,5 @@ def test_the_held_out_gain_leaves_out_the_tuning_clip():
         return Estimate.exact(len(runs))
 
     gain, check = with_held_out(TwoClips(), count, "A")
-    assert gain.value == 2 and check.endswith("A: +1.000, n = 1.")
+    assert gain.value == 2 and check.endswith("A: 1.000, n = 1.")
     assert with_held_out(TwoClips(), count, "A", "team-mate") == (None, "")
