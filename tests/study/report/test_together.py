@@ -7,6 +7,7 @@ import pytest
 import xarray as xr
 from scipy.stats import mannwhitneyu
 
+from touchline.study.report.prose import costly
 from touchline.study.report.separation import separation
 from touchline.study.report.together import Sets
 
@@ -27,6 +28,12 @@ def test_together_targets_weigh_equally_and_differences_are_paired():
     assert SETS.estimate("a").value == pytest.approx(0.5)
     assert SETS.estimate("a", clips=["x0", "y0"]).value == pytest.approx(0.3)
     assert SETS.estimate("a", less="b") == pytest.approx((0.1, 0.1, 0.1))
+
+
+def test_too_few_clips_decide_nothing():
+    sets = Sets(benchmark("x", whole=[0.5, 0.6, 0.7, 0.8, 0.9], less=[0.1, 0.3, 0.2, 0.7, 0.4]))
+    assert "clearly falls without part" in costly({"part": sets.estimate("less", less="whole")})
+    assert "too few" in costly({"part": sets.estimate("less", clips=["x0", "x1"], less="whole")})
 
 
 def test_a_tracker_that_missed_a_dataset_has_no_figure_together():

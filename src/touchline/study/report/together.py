@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from touchline.core.statistics import Estimate, resampled
+from touchline.core.statistics import Estimate, estimate_over, resampled
 from touchline.study.report.naming import dataset_name
 from touchline.study.report.results import Results
 
@@ -48,7 +48,8 @@ class Sets:
         def samples(name: str) -> np.ndarray:
             return resampled(self.scores(name, measure, group, clips), measure)
 
-        return Estimate.of(samples(tracker) - (samples(less) if less else 0))
+        sources = self.scores(tracker, measure, group, clips)["clip"].values
+        return estimate_over(samples(tracker) - (samples(less) if less else 0), sources)
 
     def table(self, measure: str, heading: str, baselines: dict[str, str] | None = None) -> pd.DataFrame:
         """A column for each group. With `baselines`, a row for each of its keys, less the tracker that it gives."""
