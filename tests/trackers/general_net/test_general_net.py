@@ -11,11 +11,14 @@ from touchline import InputError
 from touchline.core.boxes import has_area, iou
 from touchline.datasets.layouts import load_clip
 from touchline.trackers.base import Ending
-from touchline.trackers.general_net.course import HIDDEN_PATIENCE
+from touchline.trackers.endings import CUT_FRAMES, HIDDEN_PATIENCE
+from touchline.trackers.general_net.course import Course
 from touchline.trackers.general_net.identity import Identity, signature
 from touchline.trackers.parts.colour import colour_bins
+from touchline.trackers.parts.pose import Pose
 
 BOX = np.array([100, 90, 36, 44])
+OTHER_SHOT = texture(5, 320, 240, 12) // np.uint8([1, 1, 8])
 
 
 @pytest.fixture(scope="module")
@@ -72,8 +75,30 @@ def test_a_target_that_vanishes_ends_as_lost_after_a_long_wait(started):
 @pytest.mark.parametrize(("cuts", "ending"), [(True, Ending.CUT), (False, None)])
 def test_another_shot_ends_it(started, cuts, ending):
     tracker = started(cuts=cuts)
-    tracker.update(texture(5, 320, 240, 12) // np.uint8([1, 1, 8]))
+    for _ in range(CUT_FRAMES + 1):
+        tracker.update(OTHER_SHOT)
     assert tracker.ending is ending
+
+
+def test_a_target_that_is_found_again_outlasts_a_suspected_cut(started):
+    tracker = started()
+    for frame in [OTHER_SHOT, *[scene(BOX)] * 2 * CUT_FRAMES]:
+        tracker.update(frame)
+    assert not tracker.ended and iou(tracker.box, BOX) > 0.7
+
+
+def test_short_gaps_do_not_add_up_to_an_ending(started):
+    tracker = started(cuts=False, patience=1)
+    for frame in ([scene()] * 3 + [scene(BOX)] * 4) * 3:
+        tracker.update(frame)
+    assert not tracker.ended and iou(tracker.box, BOX) > 0.7
+
+
+def test_a_box_that_began_far_outside_is_searched_for_inside():
+    course = Course(Pose.of((-1270, 100, 1280, 2)), 320, 240)
+    for _ in range(8):
+        course.miss(True)
+        assert course.wide_search().w == 1280
 
 
 def test_other_colours_surprise_but_another_background_does_not():

@@ -6,8 +6,8 @@ import numpy as np
 
 from touchline.core.boxes import Box
 from touchline.core.settings import require_range
-from touchline.footage.shots import CutDetector
 from touchline.trackers.base import Ending, Tracker
+from touchline.trackers.endings import CutWatch, overdue
 from touchline.trackers.general.locator import Detection, Locator, LocatorSettings
 from touchline.trackers.general.motion import Motion
 from touchline.trackers.general.outline import Outline
@@ -15,9 +15,6 @@ from touchline.trackers.general.presence import BLANK, SURE, WEAK, Exit, Trust
 from touchline.trackers.general.scout import Scout
 from touchline.trackers.general.shape import STEPS, ShapeFilter
 from touchline.trackers.parts.pose import Pose
-
-CUT_FRAMES = 5  # after a suspected cut; a target that is missing then confirms it
-HIDDEN_PATIENCE = 5  # × `patience`, for a target that went missing inside the picture
 
 
 @dataclass
@@ -45,9 +42,8 @@ class General(LocatorSettings, Tracker):
         self.shape = ShapeFilter(frame, pose, axes, palette) if axes else None
         self.edges = Outline(frame, pose) if self.outline else None
         self.trust = Trust(self.locator.search(frame, pose).value)
-        self.motion, self.exit, self.shots = Motion(pose, *self._size), Exit(pose, *self._size), CutDetector()
-        self.shots.update(frame)
-        self.scout, self._since_cut = Scout(self.locator, self.trust, pose), CUT_FRAMES
+        self.motion, self.exit = Motion(pose, *self._size), Exit(pose, *self._size)
+        self.scout, self.cut = Scout(self.locator, self.trust, pose), CutWatch(frame)
 
     def follow(self, frame: np.ndarray) -> Box:
         found, response = self._search(frame)
@@ -83,13 +79,11 @@ class General(LocatorSettings, Tracker):
         return sighting
 
     def _end_if_gone(self, frame: np.ndarray) -> None:
-        self._since_cut = 0 if self.cuts and self.shots.update(frame) else self._since_cut + 1
-        if self.exit.unseen and self._since_cut == CUT_FRAMES:
-            self.end(Ending.LEFT if self.exit.doorway else Ending.CUT)
-        elif self.exit.doorway and self.exit.unseen > self.patience:
-            self.end(Ending.LEFT)
-        elif self.exit.unseen > HIDDEN_PATIENCE * self.patience:
-            self.end(Ending.LOST)
+        unseen, has_left = self.exit.unseen, self.exit.doorway is not None
+        if self.cuts and self.cut.confirms(frame, unseen > 0):
+            self.end(Ending.LEFT if has_left else Ending.CUT)
+        elif reason := overdue(unseen, has_left, self.patience):
+            self.end(reason)
 
     def _learn(self, frame: np.ndarray, pose: Pose, rate: float) -> Pose:
         """Update the models, and return the pose with its new size and tilt."""

@@ -1,11 +1,10 @@
-"""Where the target has been: where to look for it next, and when to give it up."""
+"""Where the target has been: where to look for it next, and how long it has been gone."""
 
 import math
 from itertools import product
 
 import numpy as np
 
-from touchline.trackers.base import Ending
 from touchline.trackers.parts.nanonet import context_side
 from touchline.trackers.parts.pose import Pose
 
@@ -27,17 +26,16 @@ LONG_GAP = 3  # frames unseen, after which the first sure sighting may be a look
 PROBATION = 10  # sure frames for which the search then goes on, and little is learnt
 
 EDGE = 0.25  # × √area; a target last seen this near the frame's edge may have left
-HIDDEN_PATIENCE = 5  # × the patience, for a target that went missing inside the picture
 
 
 class Course:
     _missing: int  # frames since the last sure place
+    waited: int  # frames unseen since the last sure sighting, even one on probation
 
-    def __init__(self, pose: Pose, width: int, height: int, patience: int) -> None:
-        """`patience` is the frames for which a target that has left the picture is waited for."""
+    def __init__(self, pose: Pose, width: int, height: int) -> None:
         self._size, self._velocity = (width, height), np.zeros(2)
         self._sides = np.minimum(pose[2:4], LEAST_SIDE), np.maximum(pose[2:4], self._size)
-        self.pose, self._patience, self.probation = pose, patience, 0
+        self.pose, self.probation = pose, 0
         self.confirm()
 
     def expected(self) -> Pose:
@@ -57,7 +55,7 @@ class Course:
             return sure
         self._searched += 1
         step = SPACING * context_side(sure.w, sure.h)
-        places = sure[:2] + step * GRID
+        places = sure.inside(*self._size)[:2] + step * GRID
         places = places[((places > -step / 4) & (places < np.add(self._size, step / 4))).all(axis=1)][:PLACES]
         x, y = places[self._searched % len(places)].tolist()
         return sure._replace(x=x, y=y).inside(*self._size)
@@ -77,6 +75,7 @@ class Course:
 
     def confirm(self) -> None:
         """Count a frame with a sure sighting at the present pose."""
+        self.waited = 0
         if self.probation:
             self.probation, self._missing = self.probation - 1, self._missing + 1
             return
@@ -85,12 +84,11 @@ class Course:
         margin = EDGE * self.pose.side + math.hypot(*self._velocity)
         self.is_at_edge = min(x, y, width - x - w, height - y - h) < margin
 
-    def miss(self, is_unseen: bool) -> Ending | None:
-        """Count a doubtful frame, and say why the track should end, if it should."""
+    def miss(self, is_unseen: bool) -> None:
+        """Count a doubtful frame."""
+        self.waited += is_unseen
         self._missing, self._unseen = self._missing + 1, self._unseen + is_unseen
         self.probation = PROBATION if self._unseen >= LONG_GAP else 0
-        reason, times = (Ending.LEFT, 1) if self.is_at_edge else (Ending.LOST, HIDDEN_PATIENCE)
-        return reason if self._unseen > times * self._patience else None
 
 
 def _cost(pose: Pose, origin: Pose) -> float:

@@ -1,14 +1,13 @@
 """A tracker for any object in which NanoTrack's network proposes boxes, and colour and motion choose."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from touchline.core.boxes import Box
 from touchline.core.settings import require_range
-from touchline.footage.shots import CutDetector
 from touchline.trackers.base import Ending, Tracker
+from touchline.trackers.endings import CutWatch, overdue
 from touchline.trackers.general_net.course import Course
 from touchline.trackers.general_net.identity import Identity
 from touchline.trackers.general_net.matcher import NEAR, WIDE, Matcher, Sighting
@@ -21,11 +20,8 @@ SURE, UNSEEN = 1.5, 0.0
 
 SIZE_RATE = 0.37  # share of a change of size that the next crop follows
 SHOWN_RATE = 0.8  # share of the rest that the reported box shows; it feeds nothing back, so it may be quicker
-FORGETTING = (
-    0.15  # × the colours' rate while only the network is sure, so that a change is accepted in the end
-)
+FORGETTING = 0.15  # × the colours' rate while only the network is sure, so a change is accepted in the end
 TEMPLATE_EVERY = 5  # frames
-CUT_FRAMES = 5  # after a suspected cut, in which an unseen target confirms it
 
 
 @dataclass
@@ -47,39 +43,34 @@ class GeneralNet(NetworkSettings, Tracker):
         pose, self._size = Pose.of(box), (frame.shape[1], frame.shape[0])
         network = load_network(self.weights, self.threads)
         self.matcher = Matcher(network, frame, pose, self.calibration, self.learnt_share)
-        self.identity, self.course = (
-            Identity(self.matcher.first.colours),
-            Course(pose, *self._size, self.patience),
-        )
-        self.shots, self._since_cut, self._frames = CutDetector(), math.inf, 0
-        self.shots.update(frame)
+        self.identity, self.course = Identity(self.matcher.first.colours), Course(pose, *self._size)
+        self.cut, self._frames = CutWatch(frame), 0
 
     def follow(self, frame: np.ndarray) -> Box:
         self._frames += 1
         sighting = self._search(frame)
         evidence, belief = self._evidence(sighting), float(chance(sighting.odds))
         self.confidence = trust = float(chance(evidence))
-        self._end_if_gone(frame, evidence)
         pose = sighting.pose
         self.course.move(pose, SIZE_RATE * belief * (1 + trust) / 2, trust)
         if evidence >= SURE:
             self.course.confirm()
+        else:
+            self.course.miss(evidence < UNSEEN)
+        self._end_if_gone(frame)
         self.identity.learn(
             sighting.colours, max(0.0 if self.course.probation else trust, FORGETTING * belief)
         )
         if evidence >= SURE and not self.course.probation and self._frames % TEMPLATE_EVERY == 0:
             self.matcher.learn(frame, self.course.pose)
-        if (
-            evidence < UNSEEN and self.course.is_at_edge
-        ):  # The search goes on, but the box waits where it left.
-            return self.box
+        if evidence < UNSEEN and self.course.is_at_edge:
+            return self.box  # The search goes on, but the box waits where it left.
         return self.course.towards(pose, SHOWN_RATE * trust).box_within(*self._size)
 
-    def _end_if_gone(self, frame: np.ndarray, evidence: float) -> None:
-        self._since_cut = 0 if self.cuts and self.shots.update(frame) else self._since_cut + 1
-        if evidence < UNSEEN and self._since_cut < CUT_FRAMES:
+    def _end_if_gone(self, frame: np.ndarray) -> None:
+        if self.cuts and self.cut.confirms(frame, self.course.waited > 0):
             self.end(Ending.CUT)
-        elif evidence < SURE and (reason := self.course.miss(evidence < UNSEEN)):
+        elif reason := overdue(self.course.waited, self.course.is_at_edge, self.patience):
             self.end(reason)
 
     def _search(self, frame: np.ndarray) -> Sighting:

@@ -1,4 +1,4 @@
-"""NanoTrack v2 by its author's method and settings, on ONNX Runtime."""
+"""NanoTrack v2 by its author's method, with OpenCV's three settings, on ONNX Runtime."""
 
 from dataclasses import dataclass
 
