@@ -56,7 +56,7 @@ def test_eight_numbers_that_could_be_either_are_refused(read, text):
 
 @given(st.tuples(*[st.integers(1, 500)] * 6), st.integers(1, 99))
 def test_a_scored_mot_row_is_never_a_polygon(read, row, percent):
-    row = (*row[:4], row[4] + 320, row[5] + 1)  # neither corners nor a score
+    row = (*row[:4], row[4] + 320, row[5] + 5)  # neither corners, a score nor an id
     assert read(",".join(map(str, [*row, percent / 100, 0]))) == [Start(row[1], row[0] - 1, row[2:])]
 
 
