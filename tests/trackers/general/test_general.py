@@ -49,6 +49,15 @@ def test_follows_to_a_fraction_of_a_cell():
     assert np.abs(centres(boxes) - np.array(poses)[:, :2]).max() < 1
 
 
+def test_a_box_rests_with_its_target_in_noise_and_then_follows_it_creeping_away():
+    poses = [Pose(100 + 0.1 * max(i - 150, 0), 100, 40, 48) for i in range(250)]
+    noise = np.random.default_rng(0).integers(-4, 5, (len(poses), *GROUND.shape), np.int16)
+    frames = np.clip([drawn(pose) for pose in poses] + noise, 0, 255).astype(np.uint8)
+    _, boxes = track(frames, poses[0].box)
+    assert (boxes[5:150] == boxes[5]).all()
+    assert np.abs(centres(boxes) - np.array(poses)[:, :2]).max() < 1.5
+
+
 @pytest.mark.parametrize(
     ("part", "pose_at"),
     [

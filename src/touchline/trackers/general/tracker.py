@@ -14,6 +14,7 @@ from touchline.trackers.general.outline import Outline
 from touchline.trackers.general.presence import BLANK, SURE, WEAK, Exit, Trust
 from touchline.trackers.general.scout import Scout
 from touchline.trackers.general.shape import STEPS, ShapeFilter
+from touchline.trackers.general.stillness import Stillness
 from touchline.trackers.parts.pose import Pose
 
 
@@ -44,8 +45,12 @@ class General(LocatorSettings, Tracker):
         self.trust = Trust(self.locator.search(frame, pose).value)
         self.motion, self.exit = Motion(pose, *self._size), Exit(pose, *self._size)
         self.scout, self.cut = Scout(self.locator, self.trust, pose), CutWatch(frame)
+        self.stillness = Stillness()
 
     def follow(self, frame: np.ndarray) -> Box:
+        if self.stillness.holds(frame):
+            self._end_if_gone(frame)
+            return self.box
         found, response = self._search(frame)
         expected, strength = self.motion.expected(), self.trust.strength(response)
         is_whole = not self.exit.is_crossing(found)
@@ -60,8 +65,11 @@ class General(LocatorSettings, Tracker):
         if strength >= SURE or is_whole:  # Beyond the edge there is only smear.
             self.trust.record(response)
             found = self._learn(frame, found, share * self.learning_rate) if share else found
+        before = self.motion.pose
         self.motion.move(found, share)
         pose = self.motion.pose
+        if self.confidence >= SURE:
+            self.stillness.mark(frame, before, pose)
         if self.edges and share:  # Only for the report: fed back, its errors would add up.
             pose = self.edges.refine(frame, pose).inside(*self._size)
             self.edges.learn(share)
