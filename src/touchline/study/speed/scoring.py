@@ -25,7 +25,7 @@ def boxes(folder: Path, targets: int) -> list[Trial]:
     rows = random.integers(20, 200, (ROWS, 4))
     texts = [_as_text(each) for each in (rows, rows + random.normal(0, 1, rows.shape).clip(-2, 2))]
     results.mkdir()
-    for name in map(str, range(targets)):
+    for name in (f"thing-{number}" for number in range(targets)):
         (truth / name).mkdir(parents=True)
         (truth / name / "groundtruth.txt").write_text(texts[0])
         (results / f"{name}.txt").write_text(texts[1])
