@@ -66,11 +66,36 @@ def test_a_row_without_an_id_leaves_the_others_theirs(read, name):
     assert [start.id for start in starts] == [7, 8, 4]
 
 
-@pytest.mark.parametrize("name", ["time", "Time (s)", "timestamp", "seconds", "frame_no"])
+@pytest.mark.parametrize("name", ["Time (ms)", "timestamp", "minute", "frame_no"])
 def test_a_column_that_says_when_is_not_ignored(read, name):
     with pytest.raises(InputError, match="a column named frame"):
         read(f"{name},x,y,w,h\n0:12,1,2,3,4\n")
     assert read(f"frame,{name},x,y,w,h\n5,0:12,1,2,3,4\n") == [Start(1, 4, (1, 2, 3, 4))]
+
+
+@pytest.mark.parametrize(
+    ("time", "message"),
+    [("0:12", "0:12 is after the last frame"), ("soon", "not a time"), ("", "empty cell")],
+)
+def test_a_time_must_be_in_the_footage(read, time, message):
+    with pytest.raises(InputError, match=rf"boxes\.csv.*{message}"):
+        read(f"time,x,y,w,h\n0.04,50,2,3,4\n{time},1,2,3,4\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("frame,id,bb_left,bb_top,bb_width,bb_height,conf,x,y,z\n1,1,9,9,9,9,1,-1,-1,-1", {}),
+        (",player_id,x,y,w,h,visibility,image_width\n0,7,9,9,9,9,0.5,320", {}),
+        (
+            "id,player_id,x,y,w,h,#,note,note\n1,07,9,9,9,9,4,a,b",
+            {"player_id": "07", "#": "4", "note": "a", "note 9": "b"},
+        ),
+        ("frame,id,x,y,w,h,name\n1,1,9,9,9,9,\n2,1,9,9,9,9,'=Son", {"name": "=Son"}),
+    ],
+)
+def test_only_the_users_own_columns_go_with_a_target(read, text, cells):
+    assert [start.cells for start in read(text)] == [cells]
 
 
 A, B = (50, 60, 20, 30), (150, 60, 20, 30)

@@ -1,9 +1,11 @@
+import csv
 import os
 import signal
 import subprocess
 import sys
 import time
 import tracemalloc
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,7 +66,12 @@ def track(options, source="clip.mp4"):
 
 
 def rows(path="out.csv"):
-    return np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2)
+    return np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2, usecols=range(7), encoding="utf-8")
+
+
+def records(path="out.csv"):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def save_folder(images, name="frames"):
@@ -173,6 +180,10 @@ def test_the_overlay_shows_box_and_trail():
         ("--box 1,2,3,4 --out .", "is a folder"),
         ("--box 1,2,3,4 --out clip.mp4/out.csv", "clip.mp4"),
         ("--box 1,2,3,4 --video clip.mp4/overlay.mp4", "clip.mp4"),
+        ("--box 1,2,3,4 --doubts out.csv", "both --out and --doubts"),
+        ("--box 1,2,3,4 --doubts clip.mp4/doubts.csv", "clip.mp4"),
+        ("--box 1,2,3,4 --cvat tracks.xml", "must end in .zip"),
+        ("--boxes late.csv --doubts late.csv", "is an input"),
         ("--boxes out.csv", "is an input"),
         ("--boxes absent.csv", "absent.csv: No such file"),
         ("--boxes late.csv", "frame 41, but clip.mp4 has 40"),
@@ -235,13 +246,120 @@ def test_an_ended_id_resumes_at_its_next_row(again):
     assert rows()[-1, 1:3].tolist() == [7, 30]
 
 
-def test_dense_labels_start_an_id_once(capsys):
+def test_dense_labels_restart_an_id_only_after_a_gap(capsys):
     Path("boxes.csv").write_text("".join(f"{n},7,{n},20,8,8\n" for n in range(1, 41) if n not in (4, 7)))
     assert track("--boxes boxes.csv --set give_up_at=10") == 0
-    assert rows()[:, 2].tolist() == [1] * 10
-    errors = capsys.readouterr().err
-    assert errors.count("track 7 is still live") == 1
-    assert "continue an id from the frame before: 35" in errors
+    assert rows()[:, 2].tolist() == [1] * 4 + [5] * 3 + [8] * 3
+    assert "continue an id from the frame before: 35" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "later"),
+    [("frame", 1, 21), ("Time (s)", 0, 0.8), ("time", "0:00", "0:00.81"), ("frame,time", "1,9", ",0.8")],
+)
+def test_a_later_row_corrects_a_live_track(capsys, header, first, later):
+    Path("boxes.csv").write_text(
+        f"id,{header},x,y,w,h\n7,{later},9,30,6,6\n7,{first},2,2,8,8\n8,{first},2,15,8,8\n"
+    )
+    assert track("--boxes boxes.csv --set step_x=1 --video overlay.mp4") == 0
+    assert rows()[:, :2].tolist() == [[frame, identity] for frame in range(1, 41) for identity in (7, 8)]
+    assert rows()[::2, 2].tolist() == [*range(2, 22), *range(9, 29)]
+    assert rows()[1::2, 2].tolist() == list(range(2, 42))
+    assert open_frames("overlay.mp4").count == 40
+    assert "jumps" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("tracker", ["opencv-medianflow", "soccer"])
+def test_a_real_tracker_takes_a_correction(moving_target, tracker):
+    frames, truth = moving_target()
+    Path("boxes.csv").write_text("1,1,200,150,40,48\n6,1," + ",".join(map(str, truth[5])))
+    assert track(f"--tracker {tracker} --boxes boxes.csv", save_folder(frames)) == 0
+    assert iou(rows()[-15:, 2:6], truth[5:]).min() > 0.5
+
+
+NAMES = {
+    "손흥민": "손흥민",
+    'O\'Neil, "Tip"; jr': 'O\'Neil, "Tip"; jr',
+    "=1+1": "'=1+1",
+    "@home, away": "'@home, away",
+    "007": "007",
+    "-3": "-3",
+    "#9": "#9",
+    "NA": "NA",
+    "": "",
+}
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_own_columns_stay_text_and_survive_a_second_run(separator):
+    with Path("boxes.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        table = csv.writer(file, delimiter=separator)
+        table.writerows(
+            [["Player Name", *"xywh", "score", "=팀"], *([name, 5, 5, 9, 9, 0.5, "A"] for name in NAMES)]
+        )
+    for options in ("--boxes boxes.csv", "--boxes boxes.csv", "--boxes out.csv --start 1 --out again.csv"):
+        assert track(f"{options} --end 1.1") == 0
+    for path in ("out.csv", "again.csv"):
+        assert list(records(path)[0])[6:] == ["confidence", "Player Name", "'=팀"]
+        assert [row["Player Name"] for row in records(path)[-len(NAMES) :]] == list(NAMES.values())
+    assert not list(Path().glob("*.previous*"))
+
+
+def test_a_correction_keeps_the_cells_that_it_leaves_empty():
+    Path("boxes.csv").write_text("frame,id,x,y,w,h,name,role\n1,7,5,5,9,9,Son,wing\n9,7,5,5,9,9,,goal\n")
+    assert track("--boxes boxes.csv --box 1,2,3,4") == 0
+    cells = [(row["name"], row["role"]) for row in records()]
+    assert cells[::2] == [("Son", "wing")] * 8 + [("Son", "goal")] * 32
+    assert set(cells[1::2]) == {("", "")}
+
+
+def test_a_column_that_a_user_added_to_the_output_is_not_lost():
+    Path("out.csv").write_text(
+        added := "frame,id,x,y,w,h,confidence,note\n1,1,1.00,2.00,3.00,4.00,1.000,mine\n"
+    )
+    assert track("--box 1,2,3,4") == 0
+    assert Path("out.previous.csv").read_text() == added
+
+
+def test_the_overlay_shows_a_name_that_its_font_can_draw():
+    folder, tabs = save_folder([np.zeros((120, 160, 3), np.uint8)]), []
+    for name in ("", "Kane", "\U00013000"):
+        Path("boxes.csv").write_text(f"x,y,w,h,name\n10,40,20,40,{name}\n", encoding="utf-8")
+        assert track("--boxes boxes.csv --video overlay.mp4", folder) == 0
+        tabs.append((next(open_frames("overlay.mp4").read())[:38].max(axis=(0, 2)) > 128).sum())
+    assert tabs[1] > tabs[0] + 20 and tabs[2] == tabs[0]
+
+
+def test_doubts_are_brief_on_the_terminal_and_whole_in_their_file(capsys):
+    boxes = " ".join(f"--box {5 * number},5,4,9" for number in range(10))
+    for _ in range(2):
+        capsys.readouterr()
+        assert track(f"{boxes} --start 0.4 --doubts doubts.csv") == 0
+    lines = capsys.readouterr().err.splitlines()
+    assert lines[:2] == [
+        "10 doubtful moments to check:",
+        "  frame 12 (0:00.44): track 1 has a confidence of 0.02",
+    ]
+    assert lines[-2] == "  and 2 more; all are in doubts.csv"
+    assert [(row["frame"], row["time"], row["id"], row["kind"]) for row in records("doubts.csv")] == [
+        ("12", "0.440", str(identity), "confidence") for identity in range(1, 11)
+    ]
+    assert not list(Path().glob("*.previous*"))
+
+
+def test_the_zip_for_cvat_has_visible_labelled_tracks(capsys):
+    Path("boxes.csv").write_text("id,x,y,w,h,label\n0,5,5,9,9,referee\n4,20,5,9,9,\n")
+    Path("cvat.zip").write_text("earlier work")
+    for _ in range(2):
+        assert track("--boxes boxes.csv --cvat cvat.zip") == 0
+    with zipfile.ZipFile("cvat.zip") as archive:
+        assert archive.read("gt/labels.txt") == b"referee\nplayer"
+        tracks = np.loadtxt(archive.open("gt/gt.txt"), delimiter=",")
+    assert tracks[:, [0, 2, 3, 4, 5]].tolist() == rows()[:, [0, 2, 3, 4, 5]].tolist()
+    assert (tracks[:, [1, 6]] > 0).all()  # or CVAT would see no track, or a box to ignore
+    assert tracks[:, 7:].tolist() == [[1, 1], [2, 1]] * 40
+    assert [path.read_text() for path in Path().glob("*.previous*")] == ["earlier work"]
+    assert "the labels: referee, player" in capsys.readouterr().err
 
 
 def test_rows_out_of_range_are_reported_and_keep_their_ids(capsys):

@@ -73,7 +73,9 @@ def check_unknown_columns(given: BoxTable, notes: list[str]) -> None:
                 f"{table.path}: its column {name!r} may hold frames; name it frame if it does, and else id or label"
             )
     if counts:
-        notes.append(f"{table.path}: not used, columns that are not named frame or id: {', '.join(counts)}")
+        notes.append(
+            f"{table.path}: copied as text, columns that are not named frame or id: {', '.join(counts)}"
+        )
 
 
 def check_one_frame(given: BoxTable, boxes: np.ndarray, source: Frames | None, notes: list[str]) -> None:

@@ -1,11 +1,14 @@
-"""Draw tracks on frames: boxes, ids, trails, and a note where one ends."""
+"""Draw tracks on frames: boxes, ids and names, trails, and a note where one ends."""
 
+import unicodedata
 from collections import deque
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from touchline.analysis.follow import Step
+from touchline.analysis.own_columns import NAME, cell_of
 from touchline.core.boxes import Box
 
 Colour = tuple[int, int, int]
@@ -25,6 +28,7 @@ ENDED_COLOUR, TEXT_COLOUR = (190, 190, 190), (0, 0, 0)
 TRAIL_SECONDS = ENDED_SECONDS = 1.0
 REFERENCE_HEIGHT = 540  # px of picture for each px of line
 FONT, FONT_SCALE = cv2.FONT_HERSHEY_SIMPLEX, 0.42
+LONGEST_NAME = 16  # characters
 
 
 class Overlay:
@@ -43,8 +47,8 @@ class Overlay:
                 del self._last[identity], self._trails[identity]
             elif identity not in step.tracks:
                 draw_label(image, f"{identity} ended", box[:2], ENDED_COLOUR)
-        for identity in step.ended.keys() & self._trails.keys():
-            self._trails[identity].clear()  # or a resumed track would be joined to where it ended
+        for identity in {*step.ended, *step.anchored} & self._trails.keys():
+            self._trails[identity].clear()  # or a track would be joined to where it was before
         for identity, (box, _) in step.tracks.items():
             x, y, w, h = box
             self._last[identity] = step.frame, box
@@ -52,7 +56,7 @@ class Overlay:
             trail.append((x + w / 2, y + h))
             points = np.rint(trail).astype(np.int32)
             cv2.polylines(image, [points], False, colour_of(identity), line_width(image), cv2.LINE_AA)
-            draw_box(image, identity, box)
+            draw_box(image, identity, box, cell_of(step.cells.get(identity, {}), NAME))
         return image
 
 
@@ -60,11 +64,30 @@ def colour_of(identity: int) -> Colour:
     return COLOURS[(identity - 1) % len(COLOURS)]
 
 
-def draw_box(image: np.ndarray, identity: int, box: Box) -> None:
+def draw_box(image: np.ndarray, identity: int, box: Box, name: str = "") -> None:
     x, y, w, h = box
     corners = (round(x), round(y)), (round(x + w) - 1, round(y + h) - 1)
     cv2.rectangle(image, *corners, colour_of(identity), line_width(image))
-    draw_label(image, str(identity), box[:2], colour_of(identity))
+    draw_label(image, f"{identity} {_legible(name)}".strip(), box[:2], colour_of(identity))
+
+
+@lru_cache(maxsize=1024)
+def _legible(name: str) -> str:
+    """Nothing for a name that OpenCV would draw with question marks."""
+    name = unicodedata.normalize("NFC", name)
+    name = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1].rstrip()}."
+    return name if all(map(_can_draw, name)) else ""
+
+
+def _can_draw(letter: str) -> bool:
+    def drawn(text: str) -> bytes:
+        return cv2.putText(np.zeros((24, 64), np.uint8), text, (0, 16), FONT, FONT_SCALE, (255,)).tobytes()
+
+    if letter.isascii():
+        return letter.isprintable()
+    # OpenCV 5 draws a question mark for each letter that its font lacks, and OpenCV 4 for each byte.
+    lacking = drawn("?"), drawn("?" * len(letter.encode()))
+    return drawn(letter) not in lacking
 
 
 def label_size(image: np.ndarray, text: str) -> tuple[int, int]:

@@ -1,16 +1,18 @@
 """Where and when each track begins."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from touchline.analysis import lookalikes
-from touchline.analysis.when import frame_numbers
-from touchline.core.box_tables import FRACTIONS, are_fractions, read_box_table
+from touchline.analysis.own_columns import Cells, is_own, own_columns
+from touchline.analysis.when import TIME, frame_numbers
+from touchline.core.box_tables import FRACTIONS, BoxTable, are_fractions, read_box_table
 from touchline.core.boxes import Box, as_box
+from touchline.core.cells import unguarded
 from touchline.core.errors import InputError
 from touchline.core.limits import MAX_BOXES
 from touchline.footage.frames import Frames
@@ -20,11 +22,12 @@ IDS_LISTED = 20  # in one message
 
 @dataclass(frozen=True)
 class Start:
-    """A target's box in the frame (counted from 0) where its track begins."""
+    """A target's box in the frame (counted from 0) where its track begins, or is corrected."""
 
     id: int
     frame: int
     box: Box
+    cells: Cells = field(default_factory=dict, compare=False)  # of the user's own columns
 
 
 class StartPlan(NamedTuple):
@@ -46,12 +49,16 @@ def plan_starts(
     return StartPlan(starts + typed, notes, next_id + len(typed))
 
 
-def read_starts(path: Path, first: int, stop: int | None = None, source: Frames | None = None) -> StartPlan:
+def read_starts(
+    path: Path, first: int, stop: int | None = None, source: Frames | None = None, *, every_row: bool = False
+) -> StartPlan:
     """The tracks that a table begins in frames `first` up to `stop` of `source`.
 
-    A row without a frame number applies to `first`. An id's rows in consecutive frames are one start.
+    A row without a frame number applies to `first`. An id's rows in consecutive frames are one start,
+    unless `every_row` is wanted as it is written, even before `first`.
     """
-    given, notes = read_box_table(path, eight="refuse"), list[str]()
+    given = read_box_table(path, eight="refuse", keep=lambda name: name in TIME or is_own(name))
+    notes: list[str] = []
     numbers = frame_numbers(given, source, notes)
     blank, ignored = np.isnan(given.boxes).all(axis=1), given.ignored()
     rows = np.flatnonzero(~blank & ~ignored)
@@ -63,12 +70,14 @@ def read_starts(path: Path, first: int, stop: int | None = None, source: Frames 
     ids[unnamed] = ids.max(initial=0) + 1 + np.arange(unnamed.sum())
 
     early, late = frames < first, frames >= (np.inf if stop is None else stop)
+    early &= not every_row
     if not (in_range := ~early & ~late).any():
         raise InputError(f"{path}: no box in frames {first + 1} to {'the end' if stop is None else stop}")
     lookalikes.refuse_detections(path, frames[in_range & unnamed], given.boxes[rows[in_range & unnamed]])
     if len(np.unique(ids[in_range])) > MAX_BOXES:
         raise InputError(f"{path}: more than the limit of {MAX_BOXES} targets")
     begun = _beginnings(path, ids, frames, np.flatnonzero(in_range))
+    begun = np.flatnonzero(in_range) if every_row else begun
     boxes = given.boxes[rows[begun]]
     if source:
         lookalikes.check_picture(given, rows[begun], source.size)
@@ -90,8 +99,26 @@ def read_starts(path: Path, first: int, stop: int | None = None, source: Frames 
         "rows that continue an id from the frame before": in_range.sum() - len(begun),
     }
     notes += [f"{path}: not used, {kind}: {which}" for kind, which in unused.items() if which]
-    starts = [Start(int(ids[i]), int(frames[i]), as_box(box)) for i, box in zip(begun, boxes, strict=True)]
+    cells = _cells(given, rows, ids, begun, inherit=not every_row)
+    starts = [
+        Start(int(ids[i]), int(frames[i]), as_box(box), own)
+        for i, box, own in zip(begun, boxes, cells, strict=True)
+    ]
     return StartPlan(starts, notes, int(ids.max()) + 1)
+
+
+def _cells(
+    given: BoxTable, rows: np.ndarray, ids: np.ndarray, begun: np.ndarray, inherit: bool
+) -> list[Cells]:
+    """An empty cell inherits from the id's start before it, or else from the first of its rows that has one."""
+    found: list[dict[str, str]] = [{} for _ in begun]
+    for heading, texts in own_columns(given).items():
+        pairs = zip(ids[::-1].tolist(), rows[::-1].tolist(), strict=True)
+        latest = {identity: texts[row] for identity, row in pairs if texts[row]}
+        for cells, identity, row in zip(found, ids[begun].tolist(), rows[begun].tolist(), strict=True):
+            latest[identity] = texts[row] or (latest.get(identity, "") if inherit else "")
+            cells[heading] = unguarded(latest[identity])
+    return list(found)
 
 
 def _beginnings(path: Path, ids: np.ndarray, frames: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
+from touchline.analysis.clock import parse_time
 from touchline.core import columns
 from touchline.core.box_tables import BoxTable
 from touchline.core.columns import first_of
@@ -15,11 +16,35 @@ WHEN = re.compile(
     r".*time.*|.*frame(?!width|height|rate).*|t|ts|ms|(milli)?sec(ond)?s?|min(ute)?s?|start|clock"
     r"|f|fr|frm|f(no|num|id|idx)|step|tick|(image|img)(no|nr|num(ber)?|idx|index)"
 )
+TIME = ("time", "times", "timesec", "timeseconds", "seconds")  # any other may be in another unit
 FROM_ZERO = ("frameidx", "frameindex")  # more often than not
 
 
 def frame_numbers(given: BoxTable, source: Frames | None, notes: list[str]) -> np.ndarray | None:
-    """Each row's frame, counted from 1; None if the file does not say."""
+    """Each row's frame, counted from 1; None if the file does not say. A frame's number outranks a time."""
+    table, name = given.table, first_of(TIME, given.table.names)
+    if not source or not name or not any(times := table.kept.get(table.names.index(name), [])):
+        return _stated(given, source, notes)
+    numbers = np.full(len(times), np.nan)
+    if given.frames is not None:
+        numbers[:] = _stated(given, source, notes)
+    for row in np.flatnonzero(np.isnan(numbers)):
+        if times[row]:
+            numbers[row] = _at_time(table.path, times[row], source)
+    return numbers
+
+
+def _at_time(path: Path, text: str, source: Frames) -> int:
+    try:
+        index = source.index_at(parse_time(text))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    if index and index == source.count:
+        raise InputError(f"{path}: the time {text} is after the last frame; write seconds, M:SS or H:MM:SS")
+    return index + 1
+
+
+def _stated(given: BoxTable, source: Frames | None, notes: list[str]) -> np.ndarray | None:
     path, names, frames = given.table.path, given.table.names, given.frames
     if frames is not None:
         name, lowest = first_of(columns.FRAME, names), np.nanmin(frames)
@@ -39,7 +64,7 @@ def frame_numbers(given: BoxTable, source: Frames | None, notes: list[str]) -> n
     if when := next((name for name in names if WHEN.fullmatch(name)), None):
         raise InputError(
             f"{path}: cannot start boxes by the column {when!r}; give frame numbers, from 1, "
-            "in a column named frame, or remove the column and use --start"
+            "in a column named frame, or seconds in one named time, or remove the column and use --start"
         )
     return None
 

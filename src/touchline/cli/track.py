@@ -16,7 +16,8 @@ DESCRIPTION = """\
 Follow one or more boxes through a video or a folder of frames.
 
 Boxes are X,Y,W,H in pixels from the top left corner of the picture as a video player shows it.
-The table has the columns frame,id,x,y,w,h,confidence; frames and ids count from 1.
+The table has the columns frame,id,x,y,w,h,confidence, then your own, such as a name; frames and ids
+count from 1. To correct a track, give --boxes a row with its id and a later frame or time.
 A track ends, with a message and no further rows, when its target leaves the picture or
 is lost, or the broadcast cuts to another shot. Ctrl-C keeps the rows so far."""
 
@@ -65,6 +66,8 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
     add("--out", type=Path, required=True, metavar="FILE", help="the table to write")
     add("--format", choices=("csv", "mot"), default="csv", help="csv (default) or MOTChallenge text")
     add("--video", type=Path, metavar="FILE", help="also write an MP4 with boxes, ids and trails")
+    add("--doubts", type=Path, metavar="FILE", help="also write a table of every doubtful moment")
+    add("--cvat", type=Path, metavar="FILE", help="also write a zip that CVAT imports as MOT 1.1")
     add("--quiet", action="store_true", help="no progress bar or summary; ended tracks are still reported")
 
 
@@ -90,6 +93,8 @@ def run(arguments: argparse.Namespace) -> None:
         end_at_cuts=not arguments.ignore_cuts,
         table_format=arguments.format,
         video=arguments.video,
+        doubts=arguments.doubts,
+        cvat=arguments.cvat,
         quiet=arguments.quiet,
     )
 

@@ -11,7 +11,7 @@ from touchline.core import columns
 from touchline.core.boxes import bounding_boxes, from_centres
 from touchline.core.columns import HOW_TO_NAME, IGNORE_FLAGS, USE_FLAGS, box_columns, first_of
 from touchline.core.errors import InputError
-from touchline.core.tables import BOX, SpecialRow, Table, read_table
+from touchline.core.tables import BOX, Keep, SpecialRow, Table, read_table
 
 POLYGON, MOT_ROW = 8, 6  # numbers in a row; MOT's may have more
 SKEW = 0.1  # of a polygon's longer side: how far it may be from a parallelogram and still count as one
@@ -60,9 +60,11 @@ class BoxTable:
         return replace(self, boxes=self.boxes[order], frames=self.frames[order], polygons=polygons)
 
 
-def read_box_table(path: Path, eight: Eight = "polygons", special: SpecialRow | None = None) -> BoxTable:
+def read_box_table(
+    path: Path, eight: Eight = "polygons", special: SpecialRow | None = None, keep: Keep | None = None
+) -> BoxTable:
     """`eight` is for rows of eight numbers without a header, which may be polygons or MOT's rows."""
-    table = read_table(path, special)
+    table = read_table(path, special, keep)
     has_header = bool(table.names)
     if not has_header:
         table = replace(table, names=_by_position(table, eight))

@@ -13,6 +13,8 @@ NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,]*(e[-+]?\d+)?$|nan$", re.IGNORECAS
 TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u00a0": None, "\u202f": None})  # minus, thousands spaces
 MAYBE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 THOUSANDS_OR_PIXELS = re.compile(r"-?[1-9][.,]\d{3}")
+FORMULA = re.compile(r"[=@\t\r]|[-+](?![-+\d.,%\[\] ]+$)")  # a signed number or estimate is harmless
+NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n]')  # whichever separator a reader expects
 
 
 class AmbiguousNumber(ValueError):
@@ -60,6 +62,20 @@ def split(line: str, separator: str) -> list[str]:
     while cells and not cells[-1].strip(BRACKETS):
         cells.pop()
     return cells
+
+
+def guarded(text: str) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe."""
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell
+
+
+def as_cell(text: str) -> str:
+    """Text as it is written between commas, so that it stays text."""
+    return '"' + guarded(text).replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else guarded(text)
 
 
 def is_text(cells: list[str]) -> bool:

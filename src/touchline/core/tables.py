@@ -36,6 +36,7 @@ OPEN_QUOTE = re.compile(r'(^|[,;\t])"[^"]*$')
 
 Lines = Iterator[tuple[int, str]]
 SpecialRow = Callable[[str], list[float] | None]  # a format's own kinds of row; None for any other line
+Keep = Callable[[str], bool]  # whether the text of the column with this plain name is wanted
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Table:
     rows: np.ndarray
     text: dict[str, list[str]] = field(default_factory=dict)  # the columns that name an image or a video
     commented: int = 0  # rows that a # turned into comments
+    headings: Names = ()  # the names as they are spelt
+    kept: dict[int, list[str]] = field(default_factory=dict)  # the cells of the columns asked for, by place
 
     def column(self, name: str) -> np.ndarray:
         return self.rows[:, self.names.index(name)]
@@ -64,7 +67,7 @@ def read_rows(path: Path) -> np.ndarray:
     return read_table(path).rows
 
 
-def read_table(path: Path, special: SpecialRow | None = None) -> Table:
+def read_table(path: Path, special: SpecialRow | None = None, keep: Keep | None = None) -> Table:
     """Read numbers that are separated by commas, semicolons, tabs or spaces.
 
     Empty rows, `#` comments and titles are not data. A header must name a box's columns.
@@ -72,8 +75,8 @@ def read_table(path: Path, special: SpecialRow | None = None) -> Table:
     if (rows := plain_rows(Path(path), BOX)) is not None:
         return Table(path, (), rows)
     with closing(_lines(Path(path))) as lines:
-        names, separator, opening = _header(path, lines)
-        return _Body(path, names, separator, special).read(chain(opening, lines))
+        headings, separator, opening = _header(path, lines)
+        return _Body(path, headings, separator, special, keep).read(chain(opening, lines))
 
 
 def read_records(path: Path, key: str) -> dict[str, dict[str, str]]:
@@ -134,7 +137,7 @@ def _lines(path: Path) -> Generator[tuple[int, str], None, None]:
 
 
 def _header(path: Path, lines: Lines) -> tuple[Names, str, list[tuple[int, str]]]:
-    """The columns' names, if any; their separator; and the lines that were read but belong to the body."""
+    """The columns' headings, if any; their separator; and the lines that were read but belong to the body."""
     above: list[tuple[int, str]] = []
     for number, line in lines:
         cells = split(line, separator := separator_of(line))
@@ -148,10 +151,10 @@ def _header(path: Path, lines: Lines) -> tuple[Names, str, list[tuple[int, str]]
         raise _not_understood(path, *first_row)
 
     for place in reversed(range(len(above))):
-        if box_columns(names := _names(heading := above[place][1], len(cells))):
+        if box_columns(plain_names(headings := _headings(heading := above[place][1], len(cells)))):
             # A line of units may follow, but one with a digit in it is a row, be it mistyped or behind a #.
             rows = [each for each in above[place + 1 :] if re.search(r"\d", each[1])]
-            return names, separator_of(heading), [*rows, first_row]
+            return headings, separator_of(heading), [*rows, first_row]
     for number, line in reversed(above):
         if _is_header(line, width, separator):
             raise _not_understood(path, number, line)
@@ -159,10 +162,14 @@ def _header(path: Path, lines: Lines) -> tuple[Names, str, list[tuple[int, str]]
 
 
 def _names(line: str, width: int) -> Names:
+    return plain_names(_headings(line, width))
+
+
+def _headings(line: str, width: int) -> Names:
     """A header may be a comment, as NumPy writes one, and a comment may be a sentence about the columns."""
     if not COMMENT.match(line):
-        return plain_names(split(line, separator_of(line)))
-    names = plain_names(split(line.replace("#", "", 1), separator_of(line)))
+        return tuple(split(line, separator_of(line)))
+    names = tuple(split(line.replace("#", "", 1), separator_of(line)))
     mentioned = tuple(name for name in plain_names(re.split(r"[\s,;:]+", line)) if name in columns.KNOWN)
     return mentioned if len(mentioned) == width and box_columns(mentioned) else names
 
@@ -189,7 +196,10 @@ def _not_understood(path: Path, number: int, line: str) -> InputError:
 class _Body:
     """Gathers the rows in one flat array, so that memory is that of the numbers."""
 
-    def __init__(self, path: Path, names: Names, separator: str, special: SpecialRow | None) -> None:
+    def __init__(
+        self, path: Path, headings: Names, separator: str, special: SpecialRow | None, keep: Keep | None
+    ) -> None:
+        self.headings, names = headings, plain_names(headings)
         self.path, self.names, self.separator, self.special = path, names, separator, special
         box = layout.names if (layout := box_columns(names)) else ()
         needed = {*box, "frame", first_of(columns.ID, names)}
@@ -200,6 +210,8 @@ class _Body:
         self.flags = {place for place, name in enumerate(names) if name in columns.IGNORE_FLAGS}
         sources = filter(None, (first_of(columns.IMAGE, names), first_of(columns.VIDEO, names)))
         self.text: dict[str, list[str]] = {name: [] for name in sources}
+        self.kept: dict[int, list[str]] = {i: [] for i in sorted(self.free) if keep and keep(names[i])}
+        self.texts = [*((names.index(name), cells) for name, cells in self.text.items()), *self.kept.items()]
         self.width, self.commented, self.marks = len(names), 0, DecimalMarks()
         # Semicolons take the slow way, as those files' points may group thousands.
         self.plain_separator = {" ": None, "\t": "\t"}.get(separator, ",")
@@ -230,11 +242,11 @@ class _Body:
             rows = np.vstack([np.full((len(blank_rows), rows.shape[1]), np.nan), rows])
         if not self.names and np.isnan(rows[0, 0]):  # a sheet can begin with empty columns
             rows = rows[:, np.isnan(rows).all(axis=0).argmin() :]
-        return Table(self.path, self.names, rows, self.text, self.commented)
+        return Table(self.path, self.names, rows, self.text, self.commented, self.headings, self.kept)
 
     def _plain(self, lines: list[str]) -> np.ndarray | None:
         """The rows, if every line is just numbers, as most files' are."""
-        if self.text or not self.width or not any(map(str.strip, lines)):
+        if self.texts or not self.width or not any(map(str.strip, lines)):
             return None
         try:
             rows = np.loadtxt(lines, delimiter=self.plain_separator, comments=None, ndmin=2)
@@ -248,7 +260,7 @@ class _Body:
         except ValueError:
             row = []
         try:
-            return row if row and len(row) == self.width and not self.text else self._row(line)
+            return row if row and len(row) == self.width and not self.texts else self._row(line)
         except InputError as error:
             raise InputError(f"{self.path}, line {number}: {error}") from None
 
@@ -269,8 +281,7 @@ class _Body:
                 self.marks.see(cells[place] if place < len(cells) else "")
         row = self.special(line.strip()) if self.special and not self.names else None
         row = self._fitted(row or [self._number(cell, place, separator) for place, cell in enumerate(cells)])
-        for name, texts in self.text.items():
-            place = self.names.index(name)
+        for place, texts in self.texts:
             texts.append(sys.intern(cells[place]) if place < len(cells) else "")
         return row
 

@@ -20,10 +20,19 @@ FORMATS = {
     # Class 1, fully visible, and an unused column. Tools that load the rows as labels drop a confidence of 0.
     "mot": TableFormat("", ",1,1,-1\n", least_confidence=0.001),
 }
-ROW = re.compile(rb"\d+,\d+(,-?\d+\.\d\d){4},\d\.\d{3}(,1,1,-1|,-1,-1,-1)?\n")  # the second is 0.1.0's
+SEVEN = rb"\d+,\d+(,-?\d+\.\d\d){4},\d\.\d{3}"
+ROW = re.compile(SEVEN + rb"(,1,1,-1|,-1,-1,-1)?\n")  # the second is 0.1.0's
+LONGER_ROW = re.compile(SEVEN + b",")
 
 
-def is_track_output(path: Path) -> bool:
-    """Labels, and tables that a spreadsheet has saved, have other columns or numbers of decimals."""
+def is_track_output(path: Path, header: str = FORMATS["csv"].header) -> bool:
+    """Labels, and tables that a spreadsheet has saved, have other columns or numbers of decimals.
+
+    `header` is that of a table with more columns than the usual seven, which then counts too.
+    """
+    usual = FORMATS["csv"].header
     with path.open("rb") as file:
-        return all(ROW.fullmatch(line) or line == FORMATS["csv"].header.encode() for line in file)
+        if header not in ("", usual) and file.readline() == header.encode():
+            return all(map(LONGER_ROW.match, file))
+        file.seek(0)
+        return all(ROW.fullmatch(line) or line == usual.encode() for line in file)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from touchline.core.cells import guarded, unguarded
 from touchline.core.files import read_text
 from touchline.core.statistics import Estimate
 from touchline.study.report.markup import render
 
-FORMULA = re.compile(r"[=@\t\r]|[-+](?![-+\d.,%\[\] ]+$)")  # a signed number or estimate is harmless
 ESTIMATE = re.compile(r"(.*) (\[[-+\d.,%]+, [-+\d.,%]+\])")
 
 
@@ -51,7 +51,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     def safe(value: object) -> object:
         if isinstance(value, float):
             return float(f"{value:.6g}")
-        return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
+        return guarded(value) if isinstance(value, str) else value
 
     columns: dict[str, tuple[object, ...]] = {}
     for name, cells in _flat(table).items():
@@ -69,7 +69,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 def read_csv(path: Path) -> pd.DataFrame:
     """As text, less the apostrophes that `write_csv` added."""
     table = pd.read_csv(io.StringIO(read_text(path)), dtype=str, na_filter=False)
-    return table.map(lambda cell: cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell)
+    return table.map(unguarded)
 
 
 def anchor(table: str, row: int, column: str) -> str:
