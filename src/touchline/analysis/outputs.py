@@ -92,7 +92,7 @@ class Outputs:
                 progress.update()
         if not self.quiet:
             rate = (step.frame + 1 - first) / (time.perf_counter() - began)
-            written = " and ".join(map(str, self.paths))
+            written = ", ".join(map(str, self.paths))
             for line in review.summary():
                 say(line)
             say(f"wrote {written}: frames {first + 1} to {step.frame + 1}, at {rate:.0f} frames/s")
