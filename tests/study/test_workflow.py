@@ -53,6 +53,13 @@ def test_a_second_run_does_nothing(origin):
     assert "Nothing to be done" in origin.snakemake("all")
 
 
+def test_the_scheduler_wakes_only_when_a_job_ends(origin, tmp_path):
+    output = origin.copy(tmp_path / "copy").snakemake(
+        "results/demo/scores/otb/kcf/ope.nc", "--forcerun", "track", "--verbose", cores=1
+    )
+    assert output.count("Resources before job selection") == output.count("Finished jobid") == 3
+
+
 def test_a_fresh_clone_has_nothing_to_do_after_a_pull(origin, clone):
     assert clone.contents(*OUTPUTS) == origin.contents(*OUTPUTS) != {}
     assert "Nothing to be done" in clone.snakemake("all")

@@ -16,6 +16,10 @@ def once_made(grid):
 
 
 onstart:
+    # The limit on submissions has no off switch, and leaves a one-second timer running for every finished job.
+    # After a hundred jobs those keep a core busy, also during timings.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
     with guard.refusing():
         guard.lock(STUDY.name)
         jobs = list(workflow.dag.needrun_jobs())
