@@ -20,6 +20,7 @@ dependencies:
       - annotated-types==0.9.0
       - antlr4-python3-runtime==4.9.3
       - anyio==4.17.0
+      - anywidget==0.11.0
       - appdirs==1.4.4
       - argon2-cffi==25.1.0
       - argon2-cffi-bindings==26.2.0
@@ -96,7 +97,6 @@ dependencies:
       - idna==3.22
       - immutables==0.21
       - inflate64==1.0.4
-      - ipyevents==2.0.4
       - ipykernel==7.4.0
       - ipython==9.19.1
       - ipython-pygments-lexers==1.2.0
@@ -178,6 +178,7 @@ dependencies:
       - propcache==0.5.4
       - protobuf==7.37.1
       - psutil==7.2.2
+      - psygnal==0.17.0
       - ptyprocess==0.7.0
       - pulp==3.3.2
       - pure-eval==0.2.4

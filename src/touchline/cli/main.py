@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from touchline.core.errors import InputError
 
-COMMANDS = ("track", "score", "video", "fouls")
+COMMANDS = ("track", "pick", "score", "video", "fouls")
 BAD_INPUT = 2
 KILLED_BY = 128  # a shell reports a signal as this plus its number
 
