@@ -1,6 +1,6 @@
 # What all studies share. A study's file adds to this, and null removes a key.
 
-include: [trackers.yaml, reports.yaml]
+include: [trackers.yaml, reports.yaml, detector.yaml]
 
 # The clustering of OTB-2015's target areas. Its two thresholds become settings of blur-kcf and its variants.
 blur: {linkage: average, clusters: 4, group: 5}

@@ -1,6 +1,6 @@
 """Publishes a data folder on loopback, at the addresses and in the formats of a table of downloads.
 
-    python tests/support/mirror.py [--without FOLDER] [--repositories FOLDER] DATA COMMAND...
+    python tests/support/mirror.py [--table FILE] [--without FOLDER] [--repositories FOLDER] DATA COMMAND...
 
 runs the command with TOUCHLINE_MIRROR set, and then says how much was served.
 """
@@ -104,6 +104,7 @@ def archive(members, size):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--table", type=Path, default=TABLE)
     parser.add_argument("--without", action="append", default=[], help="a folder of the table to leave out")
     parser.add_argument(
         "--repositories", type=Path, help="copies of GitHub repositories, for what DATA lacks"
@@ -112,7 +113,7 @@ def main():
     parser.add_argument("command", nargs=argparse.REMAINDER)
     args = parser.parse_args()
     table = {
-        key: value for key, value in yaml.safe_load(TABLE.read_text()).items() if key not in args.without
+        key: value for key, value in yaml.safe_load(args.table.read_text()).items() if key not in args.without
     }
     with mirror(table, args.data, args.repositories) as server:
         done = subprocess.run(args.command, env=os.environ | server.environment)

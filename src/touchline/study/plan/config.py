@@ -15,7 +15,8 @@ from touchline.core.files import read_text
 Config = dict[str, Any]
 
 CONFIGS = Path("config")
-SHARED = ("choice", "claims", "defaults", "parameters", "reports", "trackers")  # the files that are no study
+# The files that are no study.
+SHARED = ("choice", "claims", "defaults", "detector", "parameters", "reports", "trackers")
 DVC_PARAMS = Path("params.yaml")
 DATA = "{data}"
 

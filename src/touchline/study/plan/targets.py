@@ -37,7 +37,7 @@ def _check_data(study: Study, targets: frozenset[str]) -> None:
             pairs.add((study.tracking.grid(grid[1]).dataset, grid[1]))
         elif target in study.recipes:
             study.require(target, "a target")
-        else:
+        elif target != "detector":  # It reads no report's data.
             reports.update(_reports_behind(study, target))
     for dataset, tracker in sorted(pairs):
         study.tracking.check_dataset(dataset, "a target")

@@ -1,0 +1,1 @@
+"""Everyone in a match: the detector and its training, linking, teams."""
