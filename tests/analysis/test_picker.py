@@ -205,6 +205,29 @@ def test_changing_the_time_keeps_the_boxes_and_a_later_box_corrects_a_track(page
     assert page.labels() == ["1 Son"]
 
 
+def test_the_detector_adds_those_who_have_no_box_in_one_step(page, monkeypatch):
+    def detect(image):
+        assert number_of(image) == 12
+        return np.array(
+            [[200, 20, 20, 40, 0.9], [21, 22, 20, 40, 0.9], [90.2, 20, 20, 40, 0.7], [9, 99, 9, 9, 0.1]]
+        )
+
+    monkeypatch.setattr("touchline.analysis.picker.answers.detect_players", detect)
+    page.drag(20, 20, 40, 60)
+    for said in ("Found 2", "Found nobody"):
+        page.click("[name=detect]")
+        page.until(f"document.body.innerText.includes('{said}')")
+        assert page.saved() == ["13,1,20,20,20,40", "13,2,90,20,20,40", "13,3,200,20,20,40"]
+    page.click("[name=undo]")
+    assert page.saved() == ["13,1,20,20,20,40"]
+
+
+def test_the_shipped_detector_finds_nobody_in_stripes(footage):
+    assert Picker(footage, FILE).answer({"action": "detect", "given": {"frame": 0, "drawn": []}}) == {
+        "boxes": []
+    }
+
+
 def test_boxes_land_where_they_are_drawn_when_zoomed_and_panned(page):
     place, next_to_it = page.screen(200, 100), page.screen(210, 100)
     page.mouse("Wheel", place, deltaX=0, deltaY=-240)

@@ -1,4 +1,4 @@
-"""What the picker's page asks of Python: frames, and to keep its boxes in the file."""
+"""What the picker's page asks of Python: frames, detections, and to keep its boxes in the file."""
 
 import base64
 import shlex
@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+import numpy as np
 
+from touchline import detect_players
 from touchline.analysis.clock import format_time, parse_time
 from touchline.analysis.filming import check_output
 from touchline.analysis.job import frame_range
 from touchline.analysis.own_columns import NAME, heading_of
 from touchline.analysis.picker.box_file import BoxFile
 from touchline.analysis.starts import Start
-from touchline.core.boxes import as_box
+from touchline.core.boxes import as_box, has_area, iou
 from touchline.core.errors import InputError
 from touchline.core.tables import TEXT_SUFFIXES
 from touchline.footage.frames import open_frames
@@ -24,6 +26,8 @@ from touchline.footage.frames import open_frames
 Message = dict[str, Any]
 
 JPEG_QUALITY = 92
+LEAST_SCORE = 0.4  # of a detection that is offered
+TAKEN = 0.4  # IoU with a box that is there already
 
 
 class Picker:
@@ -50,7 +54,12 @@ class Picker:
 
     def answer(self, request: Message) -> Message:
         """The reply to the page, which has an `error` if the request failed."""
-        actions: dict[str, Any] = {"open": self._open, "show": self._show, "save": self._save}
+        actions: dict[str, Any] = {
+            "open": self._open,
+            "show": self._show,
+            "save": self._save,
+            "detect": self._detect,
+        }
         try:
             with self._lock:
                 return actions[request["action"]](**request["given"])
@@ -72,12 +81,22 @@ class Picker:
 
     def _show(self, frame: int = 0, time: str | None = None) -> Message:
         frame = frame if time is None else self._index_at(time)
-        if not 0 <= frame < self._frames.count:
-            raise InputError(f"the frames are 1 to {self._frames.count}")
-        image = next(self._frames.read(frame))
+        image = self._image(frame)
         jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
         picture = f"data:image/jpeg;base64,{base64.b64encode(jpeg.tobytes()).decode()}"
         return {"frame": frame, "time": format_time(self._frames.time_of(frame)), "picture": picture}
+
+    def _detect(self, frame: int, drawn: list[list[float]]) -> Message:
+        """The people who have no box yet, from left to right."""
+        found = detect_players(self._image(frame))
+        boxes = found[found[:, 4] >= LEAST_SCORE, :4].round()
+        is_taken = (iou(boxes[:, None], np.reshape(drawn, (-1, 4))) > TAKEN).any(axis=1)
+        return {"boxes": sorted(boxes[~is_taken & has_area(boxes)].tolist())}
+
+    def _image(self, frame: int) -> np.ndarray:
+        if not 0 <= frame < self._frames.count:
+            raise InputError(f"the frames are 1 to {self._frames.count}")
+        return next(self._frames.read(frame))
 
     def _save(self, base: list[Message], rows: list[Message]) -> Message:
         saved, edited, notes = self._file.sync(_starts(base), _starts(rows))

@@ -16,6 +16,7 @@ const MARKUP = `
     <button name="in" aria-label="Zoom in">+</button>
     <button name="fit">Fit</button>
   </span>
+  <button name="detect" title="Add a box for each person in this frame who has none">Find players</button>
   <span><button name="undo">Undo</button> <button name="redo">Redo</button></span>
   <button name="save">Save</button>
 </div>
@@ -70,6 +71,7 @@ class Picker {
       fit: () => stage.zoomBy(0),
       undo: () => reveal(rows.travel(rows.past, rows.future)),
       redo: () => reveal(rows.travel(rows.future, rows.past)),
+      detect: () => this.detect(),
       save: () => rows.save(),
       download: () => this.download(),
       remove: () => this.row && rows.edit(rows.all.filter((row) => row !== this.row)),
@@ -149,6 +151,18 @@ class Picker {
     const [w, h] = this.rows.on(this.frame).at(-1)?.box.slice(2) ?? PLAYER_SHAPE.map((share) => share * this.stage.height);
     const box = this.stage.between(x - w / 2, y - h / 2, x + w / 2, y + h / 2);
     if (this.frame !== null && Math.min(box[2], box[3]) >= SPECK) this.place(null, box);
+  }
+
+  async detect() {
+    const { frame, rows, controls } = this;
+    controls.detect.disabled = true;
+    const { boxes, error } = await this.ask("detect", { frame, drawn: rows.on(frame).map((row) => row.box) });
+    controls.detect.disabled = false;
+    this.remark = error ? `Cannot find players: ${error}.` : `Found ${boxes.length || "nobody"} without a box.`;
+    if (!boxes?.length) return this.refresh();
+    const first = rows.freeId;
+    rows.edit([...rows.all, ...boxes.map((box, place) => ({ id: first + place, frame, box, cells: {} }))]);
+    this.stage.svg.focus({ preventScroll: true });
   }
 
   rename(text) {
