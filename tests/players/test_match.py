@@ -77,14 +77,21 @@ def test_opponents_who_meet_and_turn_back_are_told_apart_by_their_kits():
 
 
 def test_confidence_falls_when_team_mates_cannot_be_told_apart():
-    pair = [hidden(lambda t, s=side: (500 + s * 40 * max(abs(t - 4) - 1, 0), 300, RED), 3, 5) for side in (-1, 1)]
+    pair = [
+        hidden(lambda t, s=side: (500 + s * 40 * max(abs(t - 4) - 1, 0), 300, RED), 3, 5) for side in (-1, 1)
+    ]
     last = follow([*pair, standing(900, 500, WHITE)], 8)[-1]
     clear = last.pop(id_at(last, 900, 500))
     assert clear.confidence > 0.9 and all(each.confidence < 0.85 for each in last.values())
 
 
 def test_people_whom_a_pan_leaves_behind_get_their_ids_back():
-    people = [standing(100, 200, RED), standing(150, 500, RED), standing(200, 350, WHITE), standing(1100, 300, RED)]
+    people = [
+        standing(100, 200, RED),
+        standing(150, 500, RED),
+        standing(200, 350, WHITE),
+        standing(1100, 300, RED),
+    ]
     frames = follow(people, 10, pan=lambda t: 800 * np.sin(np.pi * t / 10) ** 4)
     assert len(frames[125]) == 1
     for x, y, _ in (person(0) for person in people):
@@ -126,7 +133,11 @@ def test_noisy_boxes_are_smoothed_and_exact_ones_are_left_alone(noise, most):
 
 
 def roaming(number):
-    return lambda t: (150 + 200 * number + 60 * np.sin(t / 3 + number), 100 + 90 * number, (RED, WHITE)[number % 2])
+    return lambda t: (
+        150 + 200 * number + 60 * np.sin(t / 3 + number),
+        100 + 90 * number,
+        (RED, WHITE)[number % 2],
+    )
 
 
 def test_ids_and_teams_last_from_one_stretch_to_the_next():
@@ -177,5 +188,5 @@ def test_any_detections_give_a_step_a_frame_with_sound_rows(counts, seed, fps):
     ]
     frames = list(follow_everyone(observations, SIZE, fps))
     assert len(frames) == len(counts)
-    for (x, y, w, h), confidence, _ in (each for frame in frames for each in frame.values()):
+    for (x, y, w, h), confidence, *_ in (each for frame in frames for each in frame.values()):
         assert 0 <= x < x + w <= SIZE[0] + 1e-6 and 0 <= y < y + h <= SIZE[1] + 1e-6 and 0 <= confidence <= 1

@@ -1,4 +1,4 @@
-"""The moments at which a track may have gone wrong, found from its rows alone."""
+"""The moments at which a track may have gone wrong, found from its rows."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ INERTIA = 0.5  # of a velocity, from one frame to the next
 class Doubt(NamedTuple):
     frame: int  # counted from 0; where it began
     id: int
-    kind: str  # jump, merge, shrink or confidence
+    kind: str  # jump, merge, shrink, confidence or identity
     what: str  # follows "track 7"
     other: int | None = None  # the second track of a merge
 
@@ -47,13 +47,23 @@ class Doubts:
         self._held: list[Doubt] = []
 
     def see(
-        self, frame: int, rows: Mapping[int, tuple[Box, float]], anchored: Collection[int] = ()
+        self,
+        frame: int,
+        rows: Mapping[int, tuple[Box, float]],
+        anchored: Collection[int] = (),
+        unsure: Collection[int] = (),
     ) -> list[Doubt]:
-        """`rows` has a box and a confidence for each id. The boxes of those `anchored` are the user's own."""
+        """`rows` has a box and a confidence for each id. The boxes of those `anchored` are the user's own.
+
+        Those `unsure` may be on another target from this frame on, by their tracker's own account.
+        """
         known = {each: self._tracks[each] for each in rows if each in self._tracks and each not in anchored}
         self._tracks = {each: known.get(each) or _Track(box, max(box[2:])) for each, (box, _) in rows.items()}
         for doubt in self._move(frame, {each: rows[each][0] for each in known}):
             self._hold(doubt)
+        for each in unsure:
+            if each not in anchored:
+                self._hold(Doubt(frame, each, "identity", "may be on someone else from here"))
 
         holding = [
             *self._merged(frame, known),

@@ -34,6 +34,7 @@ class Step:
     ended: dict[int, str]
     anchored: tuple[int, ...] = ()  # ids whose box here was given, not found
     cells: Mapping[int, Cells] = field(default_factory=dict)  # each id's text for further columns
+    unsure: tuple[int, ...] = ()  # ids that may be on another target from here on
 
 
 def follow(

@@ -46,7 +46,7 @@ def track(
     frames = open_frames(source, threads=EVERY_CORE)
     first, stop = frame_range(frames, start, end, source)
     starts, notes, _ = plan_starts(boxes_file, boxes, first, stop, frames)
-    _check_starts(starts, frames, source, boxes_file)
+    check_starts(starts, frames, source, boxes_file)
     group = _group(tracker, dict(settings or {}), end_at_cuts)
     columns = list(dict.fromkeys(heading for start in starts for heading in start.cells))
     with closing(follow(frames, starts, group, first=first, stop=stop, end_at_cuts=end_at_cuts)) as steps:
@@ -78,7 +78,7 @@ def _group(tracker: str, settings: dict[str, Any], end_at_cuts: bool) -> Group:
         return create_group(tracker, **settings)
 
 
-def _check_starts(starts: list[Start], frames: Frames, source: Path, boxes_file: Path | None) -> None:
+def check_starts(starts: list[Start], frames: Frames, source: Path, boxes_file: Path | None) -> None:
     """Refuse now what would otherwise stop the run when a late track begins."""
     if not 0 < (targets := len({start.id for start in starts})) <= MAX_BOXES:
         raise InputError(f"{targets} boxes were given; from 1 to {MAX_BOXES} can be followed")

@@ -36,7 +36,7 @@ def refuse_detections(path: Path, frames: np.ndarray, boxes: np.ndarray) -> None
     ):
         raise InputError(
             f"{path}: has boxes without ids in frame after frame, as detections do, and each would begin a "
-            "track; keep one frame's rows, or add a column named id"
+            "track; keep one frame's rows, or add a column named id, or give the file to --detections"
         )
 
 

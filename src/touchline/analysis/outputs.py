@@ -3,7 +3,7 @@
 import itertools
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,6 +53,11 @@ class Outputs:
         for path in self.paths:
             check_output(path, inputs)
 
+    def progress(self, frames: Frames, first: int, stop: int | None, items: Iterable) -> tqdm:
+        """The items, one for each frame, under a progress bar."""
+        total = max((stop or round((frames.duration or 0) * frames.fps)) - first, 0)
+        return tqdm(items, total=total, unit=" frames", leave=False, disable=self.quiet or None)
+
     def write(
         self,
         steps: Iterator[Step],
@@ -61,10 +66,12 @@ class Outputs:
         *,
         columns: Sequence[str] = (),
         notes: Sequence[str] = (),
+        working_since: float | None = None,
     ) -> None:
         """Take a step for each frame in turn, up to `stop`. Only the overlay looks at their images.
 
-        `columns` are the headings of the steps' cells, which follow the usual seven.
+        `columns` are the headings of the steps' cells, which follow the usual seven. A source of steps that
+        works far ahead of them shows its own `progress`, and says since when by `time.perf_counter`.
         """
         opening = next(steps)  # what can fail at once does, before any file
         first, review = opening.frame, Review(frames, self.doubts)
@@ -80,16 +87,14 @@ class Outputs:
             writers.append(stack.enter_context(track_table(self.table, self.table_format, columns, say)))
             for note in notes:
                 say(note)
-            total = stop or round((frames.duration or 0) * frames.fps)
-            progress = stack.enter_context(
-                tqdm(total=max(total - first, 0), unit=" frames", leave=False, disable=self.quiet or None)
-            )
-            began = time.perf_counter()
-            for step in itertools.chain([opening], steps):
+            every: Iterable[Step] = itertools.chain([opening], steps)
+            if working_since is None:
+                every = stack.enter_context(self.progress(frames, first, stop, every))
+            began = working_since or time.perf_counter()
+            for step in every:
                 for write in reversed(writers):  # the table first, since it matters most
                     write(step)
                 _report_endings(step, frames)
-                progress.update()
         if not self.quiet:
             rate = (step.frame + 1 - first) / (time.perf_counter() - began)
             written = ", ".join(map(str, self.paths))

@@ -24,6 +24,7 @@ COLOURS: tuple[Colour, ...] = (
     (110, 110, 255),
     (220, 190, 255),
 )
+TEAM_COLOURS = {"A": COLOURS[2], "B": COLOURS[1], "other": COLOURS[0]}
 ENDED_COLOUR, TEXT_COLOUR = (190, 190, 190), (0, 0, 0)
 TRAIL_SECONDS = ENDED_SECONDS = 1.0
 REFERENCE_HEIGHT = 540  # px of picture for each px of line
@@ -39,15 +40,17 @@ class Overlay:
         self._ended_frames = ENDED_SECONDS * fps
         self._trails: dict[int, deque[tuple[float, float]]] = {}
         self._last: dict[int, tuple[int, Box]] = {}
+        self._ended: set[int] = set()  # Other tracks without a box may be only hidden.
 
     def draw(self, step: Step) -> np.ndarray:
         image = step.image.copy()
+        self._ended = (self._ended | step.ended.keys()) - step.tracks.keys()
         for identity, (frame, box) in list(self._last.items()):
             if step.frame - frame > self._ended_frames:
                 del self._last[identity], self._trails[identity]
-            elif identity not in step.tracks:
+            elif identity in self._ended:
                 draw_label(image, f"{identity} ended", box[:2], ENDED_COLOUR)
-        for identity in {*step.ended, *step.anchored} & self._trails.keys():
+        for identity in self._trails.keys() - (step.tracks.keys() - {*step.ended, *step.anchored}):
             self._trails[identity].clear()  # or a track would be joined to where it was before
         for identity, (box, _) in step.tracks.items():
             x, y, w, h = box
@@ -55,8 +58,10 @@ class Overlay:
             trail = self._trails.setdefault(identity, deque(maxlen=self._trail_frames))
             trail.append((x + w / 2, y + h))
             points = np.rint(trail).astype(np.int32)
-            cv2.polylines(image, [points], False, colour_of(identity), line_width(image), cv2.LINE_AA)
-            draw_box(image, identity, box, cell_of(step.cells.get(identity, {}), NAME))
+            cells = step.cells.get(identity, {})
+            colour = TEAM_COLOURS.get(cells.get("team", ""), colour_of(identity))
+            cv2.polylines(image, [points], False, colour, line_width(image), cv2.LINE_AA)
+            draw_box(image, identity, box, cell_of(cells, NAME), colour)
         return image
 
 
@@ -64,11 +69,13 @@ def colour_of(identity: int) -> Colour:
     return COLOURS[(identity - 1) % len(COLOURS)]
 
 
-def draw_box(image: np.ndarray, identity: int, box: Box, name: str = "") -> None:
-    x, y, w, h = box
+def draw_box(
+    image: np.ndarray, identity: int, box: Box, name: str = "", colour: Colour | None = None
+) -> None:
+    (x, y, w, h), colour = box, colour or colour_of(identity)
     corners = (round(x), round(y)), (round(x + w) - 1, round(y + h) - 1)
-    cv2.rectangle(image, *corners, colour_of(identity), line_width(image))
-    draw_label(image, f"{identity} {_legible(name)}".strip(), box[:2], colour_of(identity))
+    cv2.rectangle(image, *corners, colour, line_width(image))
+    draw_label(image, f"{identity} {_legible(name)}".strip(), box[:2], colour)
 
 
 @lru_cache(maxsize=1024)

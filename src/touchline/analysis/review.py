@@ -39,7 +39,7 @@ class Review:
         with ExitStack() as stack:
             file = self._path and stack.enter_context(open_table(self._path, HEADER, say, _is_earlier))
             try:
-                yield lambda step: note(self._doubts.see(step.frame, step.tracks, step.anchored))
+                yield lambda step: note(self._doubts.see(step.frame, step.tracks, step.anchored, step.unsure))
             finally:
                 note(self._doubts.rest())
 

@@ -64,8 +64,11 @@ def read_starts(
     rows = np.flatnonzero(~blank & ~ignored)
     if not len(rows) and ignored.any():
         raise InputError(f"{path}: every row is marked to be ignored, as by 0 in MOT's seventh column")
-    frames = _whole(path, "frame", np.full(len(rows), first + 1) if numbers is None else numbers[rows], 1) - 1
-    ids = _whole(path, "id", np.full(len(rows), -1) if given.ids is None else given.ids[rows], -1)
+    frames = (
+        whole_numbers(path, "frame", np.full(len(rows), first + 1) if numbers is None else numbers[rows], 1)
+        - 1
+    )
+    ids = whole_numbers(path, "id", np.full(len(rows), -1) if given.ids is None else given.ids[rows], -1)
     unnamed = ids < 0
     ids[unnamed] = ids.max(initial=0) + 1 + np.arange(unnamed.sum())
 
@@ -141,7 +144,7 @@ def _listed(ids: np.ndarray) -> str:
     return f"id{'s' * (len(ids) > 1)} {', '.join(map(str, ids[:IDS_LISTED]))}{more}"
 
 
-def _whole(path: Path, name: str, values: np.ndarray, lowest: int) -> np.ndarray:
+def whole_numbers(path: Path, name: str, values: np.ndarray, lowest: int) -> np.ndarray:
     if lowest < 0:  # an empty cell, like MOT's -1, says that there is none
         values = np.where(np.isnan(values), lowest, values)
     valid = (values == values.round()) & (values >= lowest) & (values <= np.iinfo(np.int32).max)

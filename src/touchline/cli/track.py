@@ -13,16 +13,20 @@ from touchline.core.errors import InputError
 from touchline.trackers.registry import TRACKERS
 
 DESCRIPTION = """\
-Follow one or more boxes through a video or a folder of frames.
+Follow one or more boxes through a video or a folder of frames, or everyone in a match.
 
 Boxes are X,Y,W,H in pixels from the top left corner of the picture as a video player shows it.
 The table has the columns frame,id,x,y,w,h,confidence, then your own, such as a name; frames and ids
 count from 1. To correct a track, give --boxes a row with its id and a later frame or time.
 A track ends, with a message and no further rows, when its target leaves the picture or
-is lost, or the broadcast cuts to another shot. Ctrl-C keeps the rows so far."""
+is lost, or the broadcast cuts to another shot. Ctrl-C keeps the rows so far.
+
+With --detections, tracks begin and end by themselves, and the columns time and team
+follow confidence. A row of --boxes then gives its id and columns to the person in its box."""
 
 EXAMPLES = """\
 examples:
+  touchline track match.mp4 --detections det.txt --out tracks.csv --video overlay.mp4
   touchline track clip.mp4 --box 412,230,28,64 --out boxes.csv
   touchline track half.mkv --tracker soccer --boxes players.csv \\
       --start 12:30 --end 12:55 --out boxes.csv --video overlay.mp4"""
@@ -42,6 +46,12 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
     parser.add_argument("source", type=Path, metavar="SOURCE", help="a video, or a folder of frames")
 
     add = parser.add_argument_group("what to follow").add_argument
+    add(
+        "--detections",
+        type=Path,
+        metavar="FILE",
+        help="everyone, from a detector's boxes, such as MOT's det.txt",
+    )
     add("--box", action="append", default=[], metavar="X,Y,W,H", help="a target; repeat it for several")
     add(
         "--boxes",
@@ -55,7 +65,6 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
     add = parser.add_argument_group("how").add_argument
     add(
         "--tracker",
-        default="general",
         metavar="NAME",
         help=f"one of {', '.join(TRACKERS)}, or a module:Class (default: general; for players: soccer)",
     )
@@ -76,8 +85,10 @@ def run(arguments: argparse.Namespace) -> None:
     settings = distinct_settings(map(parse_setting, arguments.set))
     start = parse_time(arguments.start) if arguments.start is not None else 0.0
     end = parse_time(arguments.end) if arguments.end is not None else None
+    if arguments.detections:
+        return _run_everyone(arguments, start, end)
     if not boxes and arguments.boxes is None:
-        raise InputError("nothing to follow: give --box X,Y,W,H or --boxes FILE")
+        raise InputError("nothing to follow: give --box X,Y,W,H, --boxes FILE or --detections FILE")
 
     from touchline.analysis.job import track
 
@@ -88,7 +99,7 @@ def run(arguments: argparse.Namespace) -> None:
         boxes_file=arguments.boxes,
         start=start,
         end=end,
-        tracker=importable(arguments.tracker),
+        tracker=importable("general" if arguments.tracker is None else arguments.tracker),
         settings=settings,
         end_at_cuts=not arguments.ignore_cuts,
         table_format=arguments.format,
@@ -96,6 +107,34 @@ def run(arguments: argparse.Namespace) -> None:
         doubts=arguments.doubts,
         cvat=arguments.cvat,
         quiet=arguments.quiet,
+    )
+
+
+def _run_everyone(arguments: argparse.Namespace, start: float, end: float | None) -> None:
+    mode = "--detections"
+    if arguments.box:
+        raise InputError(f"{mode} follows everyone, so it takes no --box; to name someone, give --boxes FILE")
+    if arguments.tracker is not None or arguments.set:
+        raise InputError(f"{mode} has its own way of following people, so it takes no --tracker or --set")
+
+    from touchline.analysis.everyone import track_everyone
+    from touchline.analysis.outputs import Outputs
+
+    track_everyone(
+        arguments.source,
+        Outputs(
+            arguments.out,
+            arguments.format,
+            arguments.video,
+            arguments.doubts,
+            arguments.cvat,
+            arguments.quiet,
+        ),
+        detections=arguments.detections,
+        corrections=arguments.boxes,
+        start=start,
+        end=end,
+        end_at_cuts=not arguments.ignore_cuts,
     )
 
 

@@ -77,7 +77,9 @@ class _Sweep(NamedTuple):
         heads = tails = np.empty(0, int)
         for step, arrived in zip(stops.tolist(), arrivals, strict=False):
             heads, tails = heads[expiry[heads] >= step], np.concatenate([tails, arrived])
-            gains = motion.gains(found, heads, states, tails, tail_states, self.variety, kept_after, fps, settings)
+            gains = motion.gains(
+                found, heads, states, tails, tail_states, self.variety, kept_after, fps, settings
+            )
             rows, columns = linear_sum_assignment(gains, maximize=True)
             is_due = steps[tails] == step
             settled = is_due[columns] & (gains[rows, columns] > 0)

@@ -27,6 +27,7 @@ class Player(NamedTuple):
     box: Box
     confidence: float
     team: str
+    may_have_changed: bool  # whether the link that leads to this row is in doubt
 
 
 class _Window(NamedTuple):
@@ -51,14 +52,18 @@ def follow_everyone(
         frames: list[dict[int, Player]] = [{} for _ in part.reported]
         for identity, team, person in sorted(ids.assign(part, teams), key=lambda each: each[0]):
             shown = slice(*person.path.frames.searchsorted([part.reported.start, part.reported.stop]))
-            for frame, box, confidence in zip(*(each[shown].tolist() for each in person.path), strict=True):
-                frames[frame - part.reported.start][identity] = Player(tuple(box), confidence, team)
+            for frame, box, confidence, doubt in zip(
+                *(each[shown].tolist() for each in person.path), strict=True
+            ):
+                frames[frame - part.reported.start][identity] = Player(tuple(box), confidence, team, doubt)
         yield from frames
     if failures:
         raise failures[0]
 
 
-def _until_failure(observations: Iterable[Observation], failures: list[BaseException]) -> Iterator[Observation]:
+def _until_failure(
+    observations: Iterable[Observation], failures: list[BaseException]
+) -> Iterator[Observation]:
     try:
         yield from observations
     except (InputError, OSError, KeyboardInterrupt) as error:

@@ -78,7 +78,9 @@ def _turned_back(axes: np.ndarray, x: float, y: float, unit: float) -> tuple[flo
 
 
 @inlined
-def _corrected(out: np.ndarray, spread: Spread, miss: float, noise: float, tails: float) -> tuple[float, float]:
+def _corrected(
+    out: np.ndarray, spread: Spread, miss: float, noise: float, tails: float
+) -> tuple[float, float]:
     """The changes of place and velocity for a measurement that is `miss` away. An outlier counts less."""
     place, both, velocity = spread
     total = place + noise * max(1.0, (tails + miss * miss / (place + noise)) / (tails + 1))
@@ -131,7 +133,9 @@ def advance(
 
 
 @inlined
-def _meeting(head: Spread, tail: np.ndarray, miss: float, ahead: float, behind: float, speed: float) -> Spread:
+def _meeting(
+    head: Spread, tail: np.ndarray, miss: float, ahead: float, behind: float, speed: float
+) -> Spread:
     """Along one axis: how far two states are apart, how unusual their common velocity is, and a variance.
 
     The likelihood ratio is the integral of p(state | head) p(state | tail) / p(state). The two squared
@@ -139,7 +143,10 @@ def _meeting(head: Spread, tail: np.ndarray, miss: float, ahead: float, behind: 
     """
     place, both, velocity = head[0] + tail[0], head[1] - tail[1], head[2] + tail[2]
     determinant, change = place * velocity - both * both, behind - ahead
-    first, second = (velocity * miss - both * change) / determinant, (place * change - both * miss) / determinant
+    first, second = (
+        (velocity * miss - both * change) / determinant,
+        (place * change - both * miss) / determinant,
+    )
     common = ahead + head[1] * first + head[2] * second
     explained = (head[1] ** 2 * velocity - 2 * head[1] * head[2] * both + head[2] ** 2 * place) / determinant
     rest = speed * speed - head[2] + explained
@@ -186,7 +193,9 @@ def gains(
                 continue
             seconds, kept, unit = gap / fps, kept_after[gap], (head.height + tail.height) / 2
             reach = s.inertia * (1 - kept)
-            x, y = _turned(first.axes, tail.x - head.x - reach * head.vx, tail.y - head.y - reach * head.vy, unit)
+            x, y = _turned(
+                first.axes, tail.x - head.x - reach * head.vx, tail.y - head.y - reach * head.vy, unit
+            )
             across = _grown(head.across, s.speed_x, s.inertia, seconds, kept)
             if x * x > TOO_FAR * (across[0] + tail.across[0]):
                 continue

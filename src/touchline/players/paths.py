@@ -10,11 +10,14 @@ from touchline.core.boxes import areas, intersect
 from touchline.players.stretch import Stretch
 
 LONGEST_FILL, LONGEST_FILL_AT_EDGE = 2.0, 0.4  # s
-STEADINESS = np.array([0.1, 0.15, 0.1, 0.3])  # s over which a centre's x and y, a width and a height are smoothed
+STEADINESS = np.array(
+    [0.1, 0.15, 0.1, 0.3]
+)  # s over which a centre's x and y, a width and a height are smoothed
 USUAL_JITTER = 0.01  # heights; boxes that jitter less are smoothed less
 FILLED_WEIGHT = 0.003  # draws a gap towards a straight line, from which a spline would swing
 IN_VIEW = 0.3  # the least share of a box that is in the picture
 DOUBT = 1.0  # nats of margin that make a link e times as likely to be right
+DOUBTFUL = 0.8  # the chance below which a link is reported
 UNSEEN = 0.3  # s from a detection at which a filled row's confidence has halved
 
 
@@ -24,6 +27,7 @@ class Path(NamedTuple):
     frames: np.ndarray
     boxes: np.ndarray
     confidences: np.ndarray
+    doubts: np.ndarray  # whether the person may have changed just before
 
 
 def jitter(stretch: Stretch, parents: np.ndarray) -> float:
@@ -40,7 +44,9 @@ def path_of(stretch: Stretch, rows: np.ndarray, margins: np.ndarray, noise: floa
     frames, at_edge = found["frame"], found["at_edge"] > 0
     longest = np.where(at_edge[1:] & at_edge[:-1], LONGEST_FILL_AT_EDGE, LONGEST_FILL)
     breaks = np.flatnonzero(np.diff(frames) - 1 > longest * fps) + 1
-    sureness = _same_person(expit(margins / DOUBT)) * found["strength"] ** 0.5 * (1 - stretch.covered[rows] / 2)
+    holds = expit(margins / DOUBT)
+    doubted = frames[1:][holds[1:] < DOUBTFUL]
+    sureness = _same_person(holds) * found["strength"] ** 0.5 * (1 - stretch.covered[rows] / 2)
     stiffness = (STEADINESS * fps) ** 4 * min(noise / USUAL_JITTER, 1) ** 4
 
     parts = []
@@ -54,7 +60,7 @@ def path_of(stretch: Stretch, rows: np.ndarray, margins: np.ndarray, noise: floa
         unseen = np.minimum(seen[after] - every, np.abs(every - seen[after - 1])) / fps
         confidences = np.interp(every, seen, sureness[part]) / (1 + unseen / UNSEEN)
         kept = (areas(inside) > IN_VIEW * areas(boxes)) | (unseen == 0) & (areas(inside) > 0)
-        parts.append((every[kept], inside[kept], confidences[kept]))
+        parts.append((every[kept], inside[kept], confidences[kept], np.isin(every[kept], doubted)))
     return Path(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -66,7 +72,9 @@ def _same_person(holds: np.ndarray) -> np.ndarray:
     return (np.exp(before) + np.exp(after) - 1) / len(holds)
 
 
-def _smoothed(places: np.ndarray, values: np.ndarray, weights: np.ndarray, stiffness: np.ndarray) -> np.ndarray:
+def _smoothed(
+    places: np.ndarray, values: np.ndarray, weights: np.ndarray, stiffness: np.ndarray
+) -> np.ndarray:
     """Whittaker's smoother on centres and the logarithms of sizes, at every place up to the last."""
     length = places[-1] + 1
     values = np.hstack([values[:, :2], np.log(values[:, 2:])])
@@ -80,5 +88,7 @@ def _smoothed(places: np.ndarray, values: np.ndarray, weights: np.ndarray, stiff
         for column, strength in enumerate(stiffness):
             bands = strength * np.array(penalty)
             bands[0] += trust
-            filled[:, column] = solveh_banded(bands, trust * filled[:, column], lower=True, check_finite=False)
+            filled[:, column] = solveh_banded(
+                bands, trust * filled[:, column], lower=True, check_finite=False
+            )
     return np.hstack([filled[:, :2], np.exp(filled[:, 2:])])

@@ -44,7 +44,9 @@ class Stretch:
         whole = _completed(self.boxes, is_cut_off, before < CUT_OFF)
         found["x"], found["y"], _, found["height"] = self._steadied(frames, whole).T
         found["axes"] = (self._views[:, :2, :2].reshape(-1, 4) / self._zooms[:, None])[frames]
-        found["blur"] = 1 + BLUR_WEAK * (1 - strengths) + BLUR_COVERED * self.covered + is_cut_off @ BLUR_CUT_OFF
+        found["blur"] = (
+            1 + BLUR_WEAK * (1 - strengths) + BLUR_COVERED * self.covered + is_cut_off @ BLUR_CUT_OFF
+        )
         found["shake"] = SHAKE * np.hypot(*(_mapped(moves, whole[:, :2]) - whole[:, :2]).T) / whole[:, 3]
         clarity = strengths * (1 - self.covered) ** 2 * np.where(is_cut_off, CLARITY_CUT_OFF, 1).min(axis=1)
         found["clarity"] = np.maximum(clarity, LEAST_CLARITY)

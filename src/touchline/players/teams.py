@@ -7,12 +7,19 @@ from touchline.players.looks import BANDS
 
 NAMES, OTHER = ("A", "B"), "other"
 PARTS = np.array(  # the share of each band in the shirt, the shorts and the socks
-    [[0, 0, 0.4, 0.4, 0.2, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0.6, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0, 0, 0.2, 0.2, 0]]
+    [
+        [0, 0, 0.4, 0.4, 0.2, 0, 0, 0, 0, 0],
+        [0, 0, 0, 0, 0, 0.6, 0, 0, 0, 0],
+        [0, 0, 0, 0, 0, 0, 0, 0.2, 0.2, 0],
+    ]
 )
 LIGHTNESS = 0.4  # its weight against a hue's, since sun and shade change it
 REMEMBERED, CANDIDATES = 600, 60  # tracks
 LEAST_APART = 12.0  # Lab levels; closer kits are one
-OWN_SHARE, OWN_SPREADS = 0.45, 3.0  # how far a kit may be from its team's: of the way to the other, or in spreads
+OWN_SHARE, OWN_SPREADS = (
+    0.45,
+    3.0,
+)  # how far a kit may be from its team's: of the way to the other, or in spreads
 
 
 def kit_of(colours: np.ndarray, clarity: np.ndarray) -> np.ndarray:
