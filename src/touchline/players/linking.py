@@ -16,6 +16,7 @@ from touchline.players.looks import TRAITS, telling_traits
 from touchline.players.settings import Settings
 
 LONGEST_GAP = 20.0  # s
+BYSTANDERS = 3  # imagined to stand still, so that a few people are not taken for the whole play
 GAPS = (0.3, 1.0, LONGEST_GAP, LONGEST_GAP, LONGEST_GAP)  # that each sweep may bridge; the last runs forwards
 
 
@@ -27,7 +28,8 @@ class Links(NamedTuple):
 
 
 def link(found: np.ndarray, colours: np.ndarray, fps: float, settings: Settings) -> Links:
-    """`found` holds motion.DETECTION in order of frames. Their `look` is filled in from `colours`."""
+    """`found` holds motion.DETECTION in order of frames. Each has a row of `colours`."""
+    found = found.copy()
     rows, variety = np.arange(len(found)), np.zeros(TRAITS)
     parents, states = np.full(len(found), -1), np.zeros(len(found), motion.STATE)
     motion.advance(states, found, rows, parents, fps, settings)
@@ -35,10 +37,20 @@ def link(found: np.ndarray, colours: np.ndarray, fps: float, settings: Settings)
     for number, gap in enumerate(GAPS):
         sweep = _Sweep(found, -1 if number % 2 else 1, max(round(gap * fps), 2), variety, fps, settings)
         parents, margins, states = sweep.run(parents, states, number == len(GAPS) - 1)
-        if not number:  # Motion alone has now shown how one person's colours vary.
+        if not number:  # Motion alone has now shown how one person's colours vary, and how the play moves.
             found["look"], variety = telling_traits(colours, found["clarity"], parents, fps)
+            found["x"] -= _flow_of_play(found, parents)
             motion.advance(states, found, rows, parents, fps, settings)
     return Links(parents, margins)
+
+
+def _flow_of_play(found: np.ndarray, parents: np.ndarray) -> np.ndarray:
+    """How far everyone has moved together by each detection's frame. Those out of sight go along with them."""
+    frames = found["frame"]
+    rows = np.flatnonzero((parents >= 0) & (frames - frames[parents] == 1))
+    steps, weights = found["x"][rows] - found["x"][parents[rows]], found["clarity"][rows]
+    moved, seen = (np.bincount(frames[rows], each, frames[-1] + 1) for each in (steps * weights, weights))
+    return np.cumsum(moved / (seen + BYSTANDERS))[frames]
 
 
 def chains(parents: np.ndarray) -> list[np.ndarray]:

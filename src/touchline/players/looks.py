@@ -27,10 +27,10 @@ def colours_in(image: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     """For each box, the mean Lab colour of the person in each of its bands, and the spread of lightness there."""
     if not len(boxes):
         return np.empty((0, COLOURS), np.float32)
-    return _bands(patches(image, boxes))
+    return _bands(_samples(image, boxes))
 
 
-def patches(image: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+def _samples(image: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     x, y, w, h = boxes.astype(np.float32).T[:, :, None, None]
     xs, ys = np.broadcast_arrays(x + w * (0.5 + ACROSS) - 0.5, y + h * DOWN[:, None] - 0.5)
     xs, ys = (each.reshape(len(boxes), -1) for each in (xs, ys))

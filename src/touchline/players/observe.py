@@ -13,7 +13,8 @@ from touchline.players.looks import colours_in
 from touchline.players.pitch import depth_on_pitch
 from touchline.trackers.soccer.camera import STILL, Camera
 
-MOMENTUM = 0.8
+FAINTEST = 0.3  # the least strength that is of use
+MOMENTUM = 0.8  # of the camera
 MOST_WORKERS = 4  # more would wait for the decoder
 
 # Rows of x, y, w, h and a strength, which is near 1 for a clear view of a person; from a frame and its index.
@@ -39,6 +40,7 @@ def observe(
     def look(item: tuple[int, tuple[np.ndarray, np.ndarray, bool]]) -> Observation:
         index, (image, camera, is_cut) = item
         found = np.asarray(find(image, index), np.float32)
+        found = found[found[:, 4] >= FAINTEST]
         boxes, depths = found[:, :4], depth_on_pitch(image, found[:, :4]).astype(np.float32)
         return Observation(boxes, found[:, 4], colours_in(image, boxes), depths, camera, is_cut)
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import solveh_banded
+from scipy.ndimage import uniform_filter1d
 from scipy.special import expit
 
 from touchline.core.boxes import areas, intersect
@@ -11,14 +12,14 @@ from touchline.players.stretch import Stretch
 
 LONGEST_FILL, LONGEST_FILL_AT_EDGE = 2.0, 0.4  # s
 STEADINESS = np.array(
-    [0.1, 0.15, 0.1, 0.3]
+    [0.1, 0.2, 0.12, 0.5]
 )  # s over which a centre's x and y, a width and a height are smoothed
 USUAL_JITTER = 0.01  # heights; boxes that jitter less are smoothed less
 FILLED_WEIGHT = 0.003  # draws a gap towards a straight line, from which a spline would swing
 IN_VIEW = 0.3  # the least share of a box that is in the picture
-DOUBT = 1.0  # nats of margin that make a link e times as likely to be right
-DOUBTFUL = 0.8  # the chance below which a link is reported
-UNSEEN = 0.3  # s from a detection at which a filled row's confidence has halved
+DOUBT = 2.5  # nats of margin that make a link e times as likely to be right
+DOUBTFUL = 2.0  # the margin below which a link is reported
+UNSEEN = 0.6  # s from a detection at which a filled row's confidence has halved
 
 
 class Path(NamedTuple):
@@ -44,9 +45,8 @@ def path_of(stretch: Stretch, rows: np.ndarray, margins: np.ndarray, noise: floa
     frames, at_edge = found["frame"], found["at_edge"] > 0
     longest = np.where(at_edge[1:] & at_edge[:-1], LONGEST_FILL_AT_EDGE, LONGEST_FILL)
     breaks = np.flatnonzero(np.diff(frames) - 1 > longest * fps) + 1
-    holds = expit(margins / DOUBT)
-    doubted = frames[1:][holds[1:] < DOUBTFUL]
-    sureness = _same_person(holds) * found["strength"] ** 0.5 * (1 - stretch.covered[rows] / 2)
+    doubted = frames[1:][margins[1:] < DOUBTFUL]
+    sureness = _sureness(margins, stretch.covered[rows], found["strength"], fps)
     stiffness = (STEADINESS * fps) ** 4 * min(noise / USUAL_JITTER, 1) ** 4
 
     parts = []
@@ -62,6 +62,14 @@ def path_of(stretch: Stretch, rows: np.ndarray, margins: np.ndarray, noise: floa
         kept = (areas(inside) > IN_VIEW * areas(boxes)) | (unseen == 0) & (areas(inside) > 0)
         parts.append((every[kept], inside[kept], confidences[kept], np.isin(every[kept], doubted)))
     return Path(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _sureness(margins: np.ndarray, covered: np.ndarray, strengths: np.ndarray, fps: float) -> np.ndarray:
+    """Mistakes last from a close choice on, and brief ones gather around close choices and in crowds."""
+    slips, second = np.append(0, expit(-margins[1:] / DOUBT)), max(round(fps), 1)
+    nearby = second * uniform_filter1d(slips, second, mode="constant")
+    clear = (1 - uniform_filter1d(covered, second)).clip(0, 1)
+    return np.sqrt(_same_person(1 - slips) * np.exp(-nearby / 2) * clear**1.5 * strengths**0.25).clip(max=1)
 
 
 def _same_person(holds: np.ndarray) -> np.ndarray:
