@@ -94,10 +94,10 @@ def _parts(
         stretch = Stretch(observations, size, fps)
         has_pitch = has_pitch or np.isfinite(stretch.depths).sum() > len(stretch.depths) / 2
         people = people_in(stretch, len(observations), has_pitch, settings)
-        seconds = np.array([len(person.detections) / fps for person in people])
-        teams.learn(np.array([person.kit for person in people]), seconds)
+        seconds = [len(person.detections) / fps for person in people]
+        teams.learn([person.kit for person in people], seconds)
         waiting.append(_Part(people, reported, np.cumsum([0, *(len(each.boxes) for each in observations)])))
-        footage, watched = footage + len(reported) / fps, watched + seconds.sum()
+        footage, watched = footage + len(reported) / fps, watched + sum(seconds)
         if watched >= ACQUAINTANCE or footage >= LONGEST_WAIT:
             yield from waiting
             waiting = []
@@ -118,7 +118,7 @@ class _Identities:
         owners = np.zeros(part.firsts[-1], int)
         if start:
             owners[: len(self._owners)] = self._owners
-        people = [person for person in part.people if person.path.frames[0] < stop]
+        people = [each for each in part.people if each.path.frames[0] < stop and not teams.is_bystander(each.kit)]
         latest = [person.detections[owners[person.detections] > 0].max(initial=-1) for person in people]
         known, assigned = self._teams, []
         self._teams = {}

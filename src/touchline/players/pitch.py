@@ -5,6 +5,7 @@ import numpy as np
 
 WIDTH = 160  # px of the picture that is searched
 GREEN = (25, 45, 30), (85, 255, 255)  # OpenCV's hue, saturation and value, from dry grass to a bluish turf
+SUNLIT = (28, 30, 220), (45, 170, 255)  # burnt out to a pale yellow, where the camera exposes for the shade
 HUE_RANGE = 10  # either side of the commonest
 LEAST_SHARE = 0.12  # of the picture
 PATCH = 0.2  # of the largest stretch of grass; a smaller one is a board or a shirt
@@ -33,6 +34,7 @@ def _outline(small: np.ndarray) -> np.ndarray | None:
     green = cv2.inRange(hsv, *GREEN)
     hue = int(cv2.calcHist([hsv], [0], green, [180], [0, 180]).argmax())
     grass = green & cv2.inRange(hsv, (hue - HUE_RANGE, 0, 0), (hue + HUE_RANGE, 255, 255))
+    grass |= cv2.inRange(hsv, *SUNLIT)
     grass = cv2.morphologyEx(grass, cv2.MORPH_OPEN, OPENING)
     patches, _ = cv2.findContours(grass, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     areas = np.array([cv2.contourArea(patch) for patch in patches])

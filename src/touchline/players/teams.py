@@ -1,5 +1,7 @@
 """Two teams and everyone else, by the kits of all the tracks so far."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.spatial.distance import cdist
 
@@ -15,6 +17,9 @@ PARTS = np.array(  # the share of each band in the shirt, the shorts and the soc
 )
 LIGHTNESS = 0.4  # its weight against a hue's, since sun and shade change it
 REMEMBERED, CANDIDATES = 600, 60  # tracks
+FRINGE_WEIGHT = 0.1
+CLEAR = 0.6
+ALIKE = 1.5  # how much further than a team's kits two officials' may be apart
 LEAST_APART = 12.0  # Lab levels; closer kits are one
 OWN_SHARE, OWN_SPREADS = (
     0.45,
@@ -22,38 +27,54 @@ OWN_SHARE, OWN_SPREADS = (
 )  # how far a kit may be from its team's: of the way to the other, or in spreads
 
 
-def kit_of(colours: np.ndarray, clarity: np.ndarray) -> np.ndarray:
-    """A track's shirt, shorts and socks, from the clearer half of its detections."""
-    usual = np.median(colours[clarity >= np.median(clarity)], axis=0).reshape(BANDS, -1)[:, :3]
-    return (PARTS @ usual * (LIGHTNESS, 1, 1)).ravel()
+class Kit(NamedTuple):
+    colours: np.ndarray  # of the shirt, shorts and socks
+    clarity: float
+    on_fringe: bool  # whether it stays at the edge of the pitch
+
+
+def kit_of(colours: np.ndarray, clarity: np.ndarray, on_fringe: bool) -> Kit:
+    """A track's, from the clearer half of its detections."""
+    clearer = clarity >= np.median(clarity)
+    usual = np.median(colours[clearer], axis=0).reshape(BANDS, -1)[:, :3]
+    return Kit((PARTS @ usual * (LIGHTNESS, 1, 1)).ravel(), float(clarity[clearer].mean()), bool(on_fringe))
 
 
 class Teams:
     """A is the team in the lighter shirt when they are first told apart, and stays that team."""
 
     def __init__(self) -> None:
-        self._kits, self._weights = np.empty((0, 3 * len(PARTS))), np.empty(0)
-        self._centres, self._reach = self._kits, 0.0
         self._random = np.random.default_rng(0)
-        self._draws = np.empty(0)
+        self._sample: list[tuple[float, float, Kit]] = []  # a draw, a weight and a kit
+        self._centres = self._officials = np.empty((0, 3 * len(PARTS)))
+        self._reach = 0.0
 
-    def learn(self, kits: np.ndarray, weights: np.ndarray) -> None:
-        """Only a sample is remembered, which the heavier tracks are likelier to be in."""
-        if not len(weights):
-            return
-        draws = np.append(self._draws, self._random.exponential(size=len(weights)) / weights)
-        kept = draws.argsort()[:REMEMBERED]
-        self._draws, self._kits = draws[kept], np.vstack([self._kits, kits])[kept]
-        self._weights = np.append(self._weights, weights)[kept]
-        self._fit()
+    def learn(self, kits: list[Kit], seconds: list[float]) -> None:
+        """Only a sample is remembered, which the longer and clearer tracks are likelier to be in."""
+        for kit, length in zip(kits, seconds, strict=True):
+            weight = length * kit.clarity * (FRINGE_WEIGHT if kit.on_fringe else 1)
+            self._sample.append((self._random.exponential() / weight, weight, kit))
+        self._sample = sorted(self._sample, key=lambda each: each[0])[:REMEMBERED]
+        if kits:
+            _, weights, sample = zip(*self._sample, strict=True)
+            colours = np.array([kit.colours for kit in sample])
+            self._fit(colours, np.array(weights))
+            self._officials = colours[[not kit.on_fringe and self.name(kit) == OTHER for kit in sample]]
 
-    def name(self, kit: np.ndarray) -> str:
-        distances = np.linalg.norm(self._centres - kit, axis=1)
-        return NAMES[distances.argmin()] if distances.min(initial=np.inf) <= self._reach else OTHER
+    def name(self, kit: Kit) -> str:
+        """A kit that was seldom seen clearly is mixed with its neighbours', and may be further from its own."""
+        distances = np.linalg.norm(self._centres - kit.colours, axis=1)
+        reach = self._reach / np.clip(kit.clarity / CLEAR, 0.5, 1)
+        return NAMES[distances.argmin()] if distances.min(initial=np.inf) <= reach else OTHER
 
-    def _fit(self) -> None:
+    def is_bystander(self, kit: Kit) -> bool:
+        """Someone at the edge who is dressed like nobody on the pitch. An assistant is dressed like the referee."""
+        if not kit.on_fringe or self.name(kit) != OTHER:
+            return False
+        return np.linalg.norm(self._officials - kit.colours, axis=1).min(initial=np.inf) > ALIKE * self._reach
+
+    def _fit(self, kits: np.ndarray, weights: np.ndarray) -> None:
         """The two kits that are nearest to all. Distances are not squared, so officials draw neither away."""
-        kits, weights = self._kits, self._weights
         distances = cdist(kits[:CANDIDATES], kits)
         costs = np.array([np.minimum(each, distances) @ weights for each in distances])
         centres = kits[list(np.unravel_index(costs.argmin(), costs.shape))]
