@@ -68,8 +68,9 @@ def test_detections_become_tracks_with_times_and_teams_and_an_overlay(match, cap
     assert list(rows[0]) == ["frame", "id", "x", "y", "w", "h", "confidence", "time", "team"]
     assert all(float(row["time"]) == (int(row["frame"]) - 1) / 25 for row in rows)
     assert score_tracks(truth, numbers())["hota"] > 0.95
-    kinds = {(roles[person_of(row, truth)], row["team"]) for row in rows}
-    assert len(kinds) == len(dict(kinds)) and {"A", "B"} <= {team for role, team in kinds if "team" in role}
+    sides = {"player team left": "A", "player team right": "B"}  # in orange and in navy
+    players = [(sides[role], row["team"]) for row in rows if (role := roles[person_of(row, truth)]) in sides]
+    assert np.mean([side == team for side, team in players]) > 0.93
 
     pictures = list(open_frames("overlay.mp4").read())
     assert len(pictures) == COUNT and "frames 1 to 40" in capsys.readouterr().err

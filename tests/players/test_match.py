@@ -190,3 +190,17 @@ def test_any_detections_give_a_step_a_frame_with_sound_rows(counts, seed, fps):
     assert len(frames) == len(counts)
     for (x, y, w, h), confidence, *_ in (each for frame in frames for each in frame.values()):
         assert 0 <= x < x + w <= SIZE[0] + 1e-6 and 0 <= y < y + h <= SIZE[1] + 1e-6 and 0 <= confidence <= 1
+
+
+def test_a_caption_that_stays_on_screen_through_a_pan_is_nobody():
+    frames = follow([lambda t: (900 + 100 * t, 50, WHITE), standing(600, 300, RED)], 3, pan=lambda t: 100 * t)
+    assert ids_of(frames) == {id_at(frames[0], 600, 300)}
+
+
+def test_at_the_touchline_players_and_assistants_are_kept_and_substitutes_in_bibs_are_not():
+    people = [standing(100 + 90 * n, 100 + 40 * n, (RED, WHITE)[n % 2]) for n in range(8)]
+    edge = [
+        standing(200 + 300 * n, 600, kit, 0.9, 0.3) for n, kit in enumerate([RED, YELLOW, (60, 150, 60, 5)])
+    ]
+    last = follow([*people, standing(1000, 300, YELLOW), *edge], 2)[-1]
+    assert [each.team for each in sorted(last.values()) if each.box[1] > 550] == ["B", "other"]

@@ -118,7 +118,9 @@ class _Identities:
         owners = np.zeros(part.firsts[-1], int)
         if start:
             owners[: len(self._owners)] = self._owners
-        people = [each for each in part.people if each.path.frames[0] < stop and not teams.is_bystander(each.kit)]
+        people = [
+            each for each in part.people if each.path.frames[0] < stop and not teams.is_bystander(each.kit)
+        ]
         latest = [person.detections[owners[person.detections] > 0].max(initial=-1) for person in people]
         known, assigned = self._teams, []
         self._teams = {}

@@ -18,6 +18,7 @@ USUAL_JITTER = 0.01  # heights; boxes that jitter less are smoothed less
 FILLED_WEIGHT = 0.003  # draws a gap towards a straight line, from which a spline would swing
 IN_VIEW = 0.3  # the least share of a box that is in the picture
 DOUBT = 3.0  # nats of margin that make a link e times as likely to be right
+CERTAIN = 13.0  # a margin that leaves no doubt, so that a long clear track loses nothing
 DOUBTFUL = 2.0  # the margin below which a link is reported
 UNSEEN = 0.6  # s from a detection at which a filled row's confidence has halved
 
@@ -66,7 +67,10 @@ def path_of(stretch: Stretch, rows: np.ndarray, margins: np.ndarray, noise: floa
 
 def _sureness(margins: np.ndarray, covered: np.ndarray, strengths: np.ndarray, fps: float) -> np.ndarray:
     """Mistakes last from a close choice on, and brief ones gather around close choices and in crowds."""
-    slips, second = np.append(0, expit(-margins[1:] / DOUBT) / 2), max(round(fps), 1)
+    slips, second = (
+        np.append(0, expit(-margins[1:] / DOUBT) - expit(-CERTAIN / DOUBT)).clip(0) / 2,
+        max(round(fps), 1),
+    )
     nearby = second * uniform_filter1d(slips, second, mode="constant")
     clear = (1 - uniform_filter1d(covered, second)).clip(0, 1)
     return np.sqrt(_same_person(1 - slips) * np.exp(-nearby / 2) * clear**1.5 * strengths**0.25).clip(max=1)

@@ -14,7 +14,10 @@ from touchline.players.teams import Kit, kit_of
 BRIEFEST = 0.5  # of a stretch that is too short to prove anybody
 MOSTLY = 0.75  # of a track
 ON_PITCH = -0.1  # the least depth
-FAR_FRINGE, NEAR_FRINGE = 0.3, 0.8  # depths; the slant squeezes the far side, where a keeper's is not much more
+FAR_FRINGE, NEAR_FRINGE = (
+    0.3,
+    0.8,
+)  # depths; the slant squeezes the far side, where a keeper's is not much more
 NEAR_SIDE = 0.7  # of the way down the picture
 FIXED, CARRIED = 0.06, 0.7  # heights by which a caption moves on screen, and at least against the scene
 DOUBLE = 0.5  # of a box that lies in a stronger one
@@ -42,7 +45,9 @@ def people_in(stretch: Stretch, length: int, needs_pitch: bool, settings: Settin
         rows = rows[_evident(evidence[rows])]
         if evidence[rows].sum() < proof or max(is_off[rows].mean(), is_double[rows].mean()) > MOSTLY:
             continue
-        if not _is_caption(stretch, rows) and len((path := path_of(stretch, rows, margins[rows], noise)).frames):
+        if not _is_caption(stretch, rows) and len(
+            (path := path_of(stretch, rows, margins[rows], noise)).frames
+        ):
             kit = kit_of(stretch.colours[rows], found["clarity"][rows], on_fringe[rows].mean() > MOSTLY)
             people.append(Person(rows, path, kit))
     return people
