@@ -159,7 +159,7 @@ def _surprise(squared: float, dimensions: int, tails: float) -> float:
 
 
 @inlined
-def _likeness(head: np.void, tail: np.void, variety: np.ndarray, s: Settings) -> float:
+def _likeness(head: np.record, tail: np.record, variety: np.ndarray, s: Settings) -> float:
     """The log of how much likelier two looks are for one person than for two."""
     same = 2 * s.look_floor + s.look_glimpse / (s.look_glimpse + head.watched)
     same += s.look_glimpse / (s.look_glimpse + tail.watched)
