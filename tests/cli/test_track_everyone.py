@@ -1,10 +1,16 @@
-"""`touchline track` with --detections, on a rendered clip."""
+"""`touchline track` with --all and --detections, on a rendered clip."""
 
 import csv
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import ROOT
 
 from touchline.analysis.detections import read_detections
 from touchline.analysis.overlay import TEAM_COLOURS
@@ -78,6 +84,33 @@ def test_detections_become_tracks_with_times_and_teams_and_an_overlay(match, cap
         assert (np.abs(pictures[-1] - np.array(TEAM_COLOURS[team])).max(axis=2) < 60).sum() > 50
 
 
+OFFLINE = """
+import socket, sys
+socket.socket.connect = None
+import touchline.cli.main
+assert touchline.__file__.startswith(sys.argv[1])
+status = touchline.cli.main.main(["track", "match.mp4", "--all", "--out", "out.csv"])
+assert "torch" not in sys.modules
+sys.exit(status)
+"""
+
+
+def test_all_finds_everyone_from_a_wheel_with_no_download_and_no_torch(match, tmp_path):
+    shutil.copytree(
+        ROOT / "src/touchline", "project/src/touchline", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, "project")
+    build = "from setuptools import build_meta; build_meta.build_wheel('..')"
+    subprocess.run([sys.executable, "-c", build], cwd="project", check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site := tmp_path / "site")
+    subprocess.run(
+        [sys.executable, "-c", OFFLINE, site], env=os.environ | {"PYTHONPATH": str(site)}, check=True
+    )
+    assert score_tracks(match[1], numbers())["idf1"] > 0.75
+
+
 def test_a_second_run_replaces_the_first_and_mot_text_has_the_same_rows(tmp_path):
     assert track() == track() == 0 and not list(tmp_path.glob("*previous*"))
     rows = numbers()
@@ -137,6 +170,7 @@ def test_negative_scores_keep_their_order(detections):
 @pytest.mark.parametrize(
     ("options", "text", "message"),
     [
+        ("--all", None, "give one of the two"),
         ("--box 1,2,30,40", None, "takes no --box"),
         ("--tracker general", None, "takes no --tracker"),
         ("--set cuts=false", None, "or --set"),

@@ -18,7 +18,7 @@ from touchline.analysis.renaming import Renaming
 from touchline.analysis.starts import Start, read_starts
 from touchline.footage.frames import Frames, open_frames
 from touchline.players.match import Player, follow_everyone
-from touchline.players.observe import observe
+from touchline.players.observe import detected, observe
 
 COLUMNS = ("time", "team")
 NO_IMAGE = np.empty((0, 0, 3), np.uint8)
@@ -28,13 +28,13 @@ def track_everyone(
     source: Path,
     outputs: Outputs,
     *,
-    detections: Path,
+    detections: Path | None = None,
     corrections: Path | None = None,
     start: float = 0.0,
     end: float | None = None,
     end_at_cuts: bool = True,
 ) -> None:
-    """Do what `touchline track --detections` does. `corrections` is the file of `--boxes`."""
+    """Do what `touchline track --all` does, or `--detections`. `corrections` is the file of `--boxes`."""
     outputs.check([source, *filter(None, (detections, corrections))])
     frames = open_frames(source, threads=EVERY_CORE)
     first, stop = frame_range(frames, start, end, source)
@@ -42,14 +42,14 @@ def track_everyone(
     if corrections:
         rows, notes, _ = read_starts(corrections, first, stop, frames)
         check_starts(rows, frames, source, corrections)
-    find = read_detections(detections, frames, first, stop)
-    notes += find.notes
+    given = read_detections(detections, frames, first, stop) if detections else None
+    notes += given.notes if given else []
     own = [heading for row in rows for heading in _headed(row.cells) if heading not in COLUMNS]
     columns = [*(COLUMNS if outputs.table_format == "csv" else ()), *dict.fromkeys(own)]
 
     began = time.perf_counter()
     with (
-        closing(observe(frames.read(first, stop), find, first, end_at_cuts)) as observations,
+        closing(observe(frames.read(first, stop), given or detected, first, end_at_cuts)) as observations,
         outputs.progress(frames, first, stop, observations) as counted,
         closing(
             _steps(follow_everyone(counted, frames.size, frames.fps), frames, first, rows, outputs)

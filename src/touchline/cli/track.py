@@ -21,12 +21,12 @@ count from 1. To correct a track, give --boxes a row with its id and a later fra
 A track ends, with a message and no further rows, when its target leaves the picture or
 is lost, or the broadcast cuts to another shot. Ctrl-C keeps the rows so far.
 
-With --detections, tracks begin and end by themselves, and the columns time and team
+With --all or --detections, tracks begin and end by themselves, and the columns time and team
 follow confidence. A row of --boxes then gives its id and columns to the person in its box."""
 
 EXAMPLES = """\
 examples:
-  touchline track match.mp4 --detections det.txt --out tracks.csv --video overlay.mp4
+  touchline track match.mp4 --all --out tracks.csv --video overlay.mp4
   touchline track clip.mp4 --box 412,230,28,64 --out boxes.csv
   touchline track half.mkv --tracker soccer --boxes players.csv \\
       --start 12:30 --end 12:55 --out boxes.csv --video overlay.mp4"""
@@ -46,11 +46,12 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
     parser.add_argument("source", type=Path, metavar="SOURCE", help="a video, or a folder of frames")
 
     add = parser.add_argument_group("what to follow").add_argument
+    add("--all", action="store_true", help="everyone on the pitch, with their teams")
     add(
         "--detections",
         type=Path,
         metavar="FILE",
-        help="everyone, from a detector's boxes, such as MOT's det.txt",
+        help="the same from another detector's boxes, such as MOT's det.txt",
     )
     add("--box", action="append", default=[], metavar="X,Y,W,H", help="a target; repeat it for several")
     add(
@@ -85,10 +86,10 @@ def run(arguments: argparse.Namespace) -> None:
     settings = distinct_settings(map(parse_setting, arguments.set))
     start = parse_time(arguments.start) if arguments.start is not None else 0.0
     end = parse_time(arguments.end) if arguments.end is not None else None
-    if arguments.detections:
+    if arguments.all or arguments.detections:
         return _run_everyone(arguments, start, end)
     if not boxes and arguments.boxes is None:
-        raise InputError("nothing to follow: give --box X,Y,W,H, --boxes FILE or --detections FILE")
+        raise InputError("nothing to follow: give --box X,Y,W,H, --boxes FILE, --all or --detections FILE")
 
     from touchline.analysis.job import track
 
@@ -111,7 +112,11 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _run_everyone(arguments: argparse.Namespace, start: float, end: float | None) -> None:
-    mode = "--detections"
+    mode = "--all" if arguments.all else "--detections"
+    if arguments.all and arguments.detections:
+        raise InputError(
+            "--all finds the people itself and --detections reads them from a file; give one of the two"
+        )
     if arguments.box:
         raise InputError(f"{mode} follows everyone, so it takes no --box; to name someone, give --boxes FILE")
     if arguments.tracker is not None or arguments.set:

@@ -13,6 +13,7 @@ from touchline.players.looks import colours_in
 from touchline.players.pitch import depth_on_pitch
 from touchline.trackers.soccer.camera import STILL, Camera
 
+CLEAR_SCORE = 0.72  # what our detector usually gives the best of a frame
 FAINTEST = 0.3  # the least strength that is of use
 MOMENTUM = 0.8  # of the camera
 MOST_WORKERS = 4  # more would wait for the decoder
@@ -30,6 +31,15 @@ class Observation(NamedTuple):
     depths: np.ndarray  # on the pitch
     camera: np.ndarray  # the map from the last frame's pixels to this one's
     is_cut: bool
+
+
+def detected(image: np.ndarray, index: int) -> np.ndarray:
+    """The Finder that asks our own detector."""
+    from touchline.players.detector import shipped  # Somebody else's detections need no ONNX Runtime.
+
+    rows = shipped()(image)
+    rows[:, 4] = np.minimum(rows[:, 4] / CLEAR_SCORE, 1)
+    return rows
 
 
 def observe(
