@@ -20,7 +20,6 @@ FAR_FRINGE, NEAR_FRINGE = (
 )  # depths; the slant squeezes the far side, where a keeper's is not much more
 NEAR_SIDE = 0.7  # of the way down the picture
 FIXED, CARRIED = 0.06, 0.7  # heights by which a caption moves on screen, and at least against the scene
-DOUBLE = 0.5  # of a box that lies in a stronger one
 
 
 class Person(NamedTuple):
@@ -37,13 +36,12 @@ def people_in(stretch: Stretch, length: int, needs_pitch: bool, settings: Settin
     parents, margins = link(found, stretch.colours, fps, settings)
     noise, people = jitter(stretch, parents), []
     is_off = np.nan_to_num(stretch.depths, nan=-1 if needs_pitch else 1) <= ON_PITCH
-    is_double = stretch.covered > np.maximum(found["strength"], DOUBLE)
     on_fringe = _on_fringe(stretch)
     evidence = (found["strength"] - settings.weak) / fps
     proof = min(settings.proof, BRIEFEST * (1 - settings.weak) * length / fps)
     for rows in chains(parents):
         rows = rows[_evident(evidence[rows])]
-        if evidence[rows].sum() < proof or max(is_off[rows].mean(), is_double[rows].mean()) > MOSTLY:
+        if evidence[rows].sum() < proof or is_off[rows].mean() > MOSTLY:
             continue
         if not _is_caption(stretch, rows) and len(
             (path := path_of(stretch, rows, margins[rows], noise)).frames
