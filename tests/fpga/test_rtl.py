@@ -2,11 +2,9 @@
 
 import inspect
 import re
-import shutil
 
 import numpy as np
 import pytest
-from amaranth.hdl import Module, Signal
 from amaranth.sim import Simulator
 
 from touchline.core.errors import InputError
@@ -142,18 +140,17 @@ def test_stalls_cost_cycles_and_change_nothing_else():
 
 
 def test_the_divider_is_exact_for_every_small_input():
-    m, numerator, divisor = Module(), Signal(7), Signal(3)
-    m.submodules.divider = divider = Divider(numerator, divisor, bits=4)
+    divider = Divider(numerator_bits=7, divisor_bits=3, bits=4)
     pairs, quotients = [(a, b) for a in range(128) for b in range(1, 8)], []
 
     async def bench(context):
         for a, b in pairs + pairs[: divider.cycles]:
             quotients.append(context.get(divider.quotient))
-            context.set(numerator, a)
-            context.set(divisor, b)
+            context.set(divider.numerator, a)
+            context.set(divider.divisor, b)
             await context.tick()
 
-    simulator = Simulator(m)
+    simulator = Simulator(divider)
     simulator.add_clock(1e-8)
     simulator.add_testbench(bench)
     simulator.run()
@@ -169,12 +166,11 @@ def test_the_verilog_has_axi_ports_and_no_source_paths(tmp_path):
     assert ".py" not in text
 
 
-@pytest.mark.skipif(not shutil.which("verilator"), reason="needs Verilator")
-def test_the_verilog_under_verilator_gives_the_same_words_and_cycles():
+def test_the_three_simulators_give_the_same_words_and_cycles():
     design = small(2)
     cases = corner_cases(design, seed=1)
     compiled = compare(design, cases, "verilator")
-    assert mismatches(compiled) == {} and compiled == compare(design, cases)
+    assert mismatches(compiled) == {} and compiled == compare(design, cases) == compare(design, cases, "llvm")
 
 
 def test_a_missing_or_unknown_simulator_is_an_error(monkeypatch):

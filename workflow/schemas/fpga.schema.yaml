@@ -6,7 +6,7 @@ properties:
   dataset: {type: string, description: Its first clip is simulated; all its clips are timed.}
   cells: {enum: [8, 16, 32, 64], description: The side of the feature map.}
   bits: {type: integer, minimum: 4, maximum: 16, description: The length of an input word.}
-  simulator: {enum: [amaranth, verilator], description: Verilator is far faster but must be installed.}
+  simulator: {enum: [llvm, verilator, amaranth], description: Verilator runs the exported Verilog but must be installed.}
   simulated_frames: {type: integer, minimum: 1, description: "After the first, which only trains."}
   corner_cells: {enum: [4, 8, 16, 32, 64], description: The side of the core that runs the corner cases.}
   timed_frames: {type: integer, minimum: 2, description: Of each clip.}

@@ -1,1 +1,1 @@
-"""A KCF core for an FPGA: its RTL, a bit-exact model, a host driver, simulation and synthesis."""
+"""KCF cores for an FPGA: their RTL, bit-exact models, host drivers, simulation and synthesis."""

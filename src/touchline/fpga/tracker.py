@@ -6,10 +6,9 @@ from typing import Literal
 import numpy as np
 
 from touchline.core.boxes import Box
-from touchline.core.errors import InputError
 from touchline.core.settings import require_range
 from touchline.fpga.board.driver import Driver
-from touchline.fpga.board.ownership import Claim
+from touchline.fpga.board.ownership import Claim, check_device
 from touchline.fpga.model.core import Model
 from touchline.fpga.model.design import Design
 from touchline.fpga.model.packets import Device
@@ -31,8 +30,7 @@ class FpgaKcf(KcfSettings, Tracker):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_range(self, 8, 64, "cells")
-        if self.device is not None and not callable(self.device):
-            raise InputError(f"device must be a function that sends a packet to a board, not {self.device!r}")
+        check_device(self.device)
         label_sigma = self.label_sigma / self.window
         self.design = Design(
             self.step, self.cells, FEATURES, self.bits, self.kernel_sigma, self.regularisation, label_sigma
@@ -44,8 +42,8 @@ class FpgaKcf(KcfSettings, Tracker):
         self.core = WindowedFilter(frame, box, self, square_layout(box, self, self.cells), make_filter)
 
     def follow(self, frame: np.ndarray) -> Box:
-        if self._claim and not self._claim.holds():
-            raise InputError("a board holds one target's model, and another tracker has since started on it")
+        if self._claim:
+            self._claim.check()
         peak = self.core.detect(frame)
         self.confidence = peak.value
         return self.core.adopt(frame, peak)

@@ -6,11 +6,12 @@ from amaranth.back import verilog
 
 from touchline.core.files import atomic
 from touchline.fpga.model.design import Design
+from touchline.fpga.model.pixel_design import PixelDesign
 from touchline.fpga.rtl.cores import Core
 
 
 def module_name(design: Design) -> str:
-    return f"kcf_step{design.step}"
+    return "kcf_pixels" if isinstance(design, PixelDesign) else f"kcf_step{design.step}"
 
 
 def write_verilog(design: Design, path: Path) -> None:

@@ -18,6 +18,7 @@ TRACKERS = {
     "sa-kcf": "touchline.trackers.kcf.sa_kcf:SaKcf",
     "blur-kcf": "touchline.trackers.kcf.blur_kcf:BlurKcf",
     "fpga-kcf": "touchline.fpga.tracker:FpgaKcf",
+    "fpga-blur-kcf": "touchline.fpga.pixel_tracker:FpgaBlurKcf",
     "player-aware": "touchline.trackers.player_aware.tracker:PlayerAware",
     "nanotrack": "touchline.trackers.peers.nanotrack:NanoTrack",
     "opencv-kcf": "touchline.trackers.peers.opencv:Kcf",

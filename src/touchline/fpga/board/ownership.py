@@ -7,6 +7,7 @@ from types import BuiltinMethodType, MethodType
 from typing import Any
 from weakref import WeakValueDictionary
 
+from touchline.core.errors import InputError
 from touchline.fpga.model.packets import Device
 
 
@@ -20,11 +21,17 @@ class Claim:
         self.device, self._board = device, _call_key(device)
         OWNERS[self._board] = self
 
-    def holds(self) -> bool:
-        return OWNERS.get(self._board) is self
+    def check(self) -> None:
+        if OWNERS.get(self._board) is not self:
+            raise InputError("a board holds one target's model, and another tracker has since started on it")
 
 
 OWNERS: WeakValueDictionary[Hashable, Claim] = WeakValueDictionary()
+
+
+def check_device(device: object) -> None:
+    if device is not None and not callable(device):
+        raise InputError(f"device must be a function that sends a packet to a board, not {device!r}")
 
 
 def _call_key(function: Any, /, *args: Any, **keywords: Any) -> Hashable:

@@ -29,7 +29,7 @@ class Model:
     def __call__(self, packet: np.ndarray) -> np.ndarray:
         header = int(packet[0])
         train, rate = bool(header & TRAIN), min(header >> RATE_POSITION, 1 << RATE_BITS)
-        plane, gap = self._run(self._payload(packet), has_kernel(self.design, header), train, rate)
+        plane, gap = self.run(self._payload(packet), has_kernel(self.design, header), train, rate)
         status = WRONG_LENGTH if len(packet) - 1 != payload_length(self.design, header) else 0
         trailer = np.array([[status], [gap]])
         beats = trailer if plane is None else np.hstack([plane, trailer])
@@ -48,9 +48,10 @@ class Model:
             shift = design.spectrum.fraction - design.plane_input.fraction
         return lanes.T.astype(np.int64, order="C") << shift
 
-    def _run(
+    def run(
         self, payload: np.ndarray, is_kernel: bool, train: bool, rate: int
     ) -> tuple[np.ndarray | None, int]:
+        """The reply's plane, if there is one, and the gap."""
         if is_kernel:
             return self._filter(payload[..., 0], train, rate), 0
         if self.design.step == 1:

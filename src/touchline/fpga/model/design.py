@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -48,6 +48,7 @@ class Design:
     kernel_sigma: float = 0.5
     regularisation: float = 1e-4
     label_sigma: float = 0.04  # × the window's side
+    deep: ClassVar[bool] = False  # whether the RTL spends registers on a faster clock; no word depends on it
 
     def __post_init__(self) -> None:
         if self.step not in (1, 2):

@@ -1,65 +1,96 @@
-"""Pipeline registers and fixed-point steps that every unit uses."""
+"""Streams, pipeline registers and fixed-point steps that every unit uses."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
-from amaranth.hdl import Cat, Module, Mux, Shape, Signal, Value, signed
-from amaranth.lib.memory import Memory
+from amaranth.hdl import Cat, Module, Mux, ShapeLike, Signal, Value, signed
+from amaranth.lib import data, stream
 
-from touchline.fpga.model.design import RATE_BITS
-
-
-class Flow(NamedTuple):
-    """At most one complex sample a cycle. It may pause, but it cannot be told to wait."""
-
-    valid: Value
-    real: Value
-    imag: Value
-
-    def when(self, condition: Value) -> "Flow":
-        return Flow(self.valid & condition, self.real, self.imag)
+Port = Any  # a stream's end; Amaranth gives interfaces their members at run time
 
 
-def new_flow(bits: int) -> Flow:
-    real, imag = Signal(signed(bits), reset_less=True), Signal(signed(bits), reset_less=True)
-    return Flow(Signal(name="valid"), real, imag)
+def flow(**fields: ShapeLike) -> stream.Signature:
+    """A stream that may pause, but cannot be told to wait."""
+    return stream.Signature(data.StructLayout(fields), always_ready=True)
 
 
-def drive(m: Module, target: Flow, source: Flow) -> None:
-    """Register `source` in `target`."""
-    m.d.sync += [signal.eq(value) for signal, value in zip(target, source, strict=True)]
+def samples(bits: int) -> stream.Signature:
+    return flow(real=signed(bits), imag=signed(bits))
 
 
-def drive_one(m: Module, target: Flow, selector: Value, sources: list[Flow]) -> None:
-    """Register the selected source in `target`. The last also serves all higher selectors."""
+def emit(m: Module, out: Port, valid: Value, **fields: Value | int) -> None:
+    """Put a sample on `out` in the next cycle."""
+    m.d.sync += out.valid.eq(valid)
+    for name, value in fields.items():
+        register = Signal(out.p[name].shape(), reset_less=True, name=f"out_{name}")
+        m.d.sync += register.eq(value)
+        m.d.comb += out.p[name].eq(register)
+
+
+def relayed(m: Module, name: str, source: Port, cycles: int, when: Value | int = 1) -> Port:
+    """The stream, delayed."""
+    relay = flow(**source.p.shape().members).create(path=(name,))
+    m.d.comb += [
+        relay.valid.eq(history(m, f"{name}_valid", source.valid & when, cycles)[-1]),
+        relay.payload.eq(later(m, name, source.p.as_value(), cycles)),
+    ]
+    return relay
+
+
+def feed_one(m: Module, name: str, sink: Port, selector: Value, sources: Sequence[Port]) -> None:
+    """Pass the selected source on in the next cycle. The last also serves all higher selectors."""
+    word = Signal(len(Value.cast(sink.payload)), reset_less=True, name=name)
+    m.d.comb += sink.payload.eq(word)
     with m.Switch(selector):
         for index, source in enumerate(sources):
             with m.Case(index) if index < len(sources) - 1 else m.Default():
-                drive(m, target, source)
+                m.d.sync += [sink.valid.eq(source.valid), word.eq(source.payload)]
 
 
-def later(m: Module, value: Value, cycles: int = 1) -> Value:
+def later(m: Module, name: str, value: Value, cycles: int = 1) -> Value:
     """Data, delayed. It has no reset, so that DSP slices and shift registers can absorb it."""
-    for _ in range(cycles):
-        register = Signal(value.shape(), reset_less=True, name="data")
+    for cycle in range(1, cycles + 1):
+        register = Signal(value.shape(), reset_less=True, name=name if cycle == cycles else f"{name}_{cycle}")
         m.d.sync += register.eq(value)
         value = register
     return value
 
 
-def history(m: Module, flag: Value, cycles: int) -> Value:
+def both(m: Module, name: str, parts: Sequence[Value], cycles: int = 1) -> tuple[Value, Value]:
+    """A complex value, delayed."""
+    real, imag = parts
+    return later(m, f"{name}_real", real, cycles), later(m, f"{name}_imag", imag, cycles)
+
+
+def held(m: Module, name: str, value: Value, when: Value) -> Value:
+    """What `value` was in the last cycle in which `when` was set."""
+    register = Signal(value.shape(), reset_less=True, name=name)
+    with m.If(when):
+        m.d.sync += register.eq(value)
+    return register
+
+
+def history(m: Module, name: str, flag: Value, cycles: int) -> Value:
     """Bit i is what `flag` was i cycles ago. Reset clears it."""
-    past = Signal(cycles)
+    past = Signal(cycles, name=name)
     m.d.sync += past.eq(Cat(flag, past))
     return Cat(flag, past)
 
 
-def counter(m: Module, count: int, step: Value) -> Signal:
+def counter(m: Module, name: str, count: int, step: Value) -> Signal:
     """Counts the cycles in which `step` is set, modulo `count`."""
-    position = Signal(range(count))
+    position = Signal(range(count), name=name)
     with m.If(step):
         m.d.sync += position.eq(Mux(position == count - 1, 0, position + 1))
     return position
+
+
+def burst(m: Module, name: str, count: int, start: Value) -> tuple[Signal, Signal]:
+    """A flag that is set in the `count` cycles after `start`, and their number."""
+    running = Signal(name=f"{name}_running")
+    position = counter(m, name, count, running)
+    m.d.sync += running.eq(start | running & (position != count - 1))
+    return running, position
 
 
 def rounded(value: Value, shift: int) -> Value:
@@ -72,36 +103,6 @@ def saturated(value: Value, bits: int) -> Value:
         return value
     top, largest = value[bits - 1 :], (1 << bits - 1) - 1
     return Mux(top.all() | ~top.any(), value[:bits], Mux(value[-1], largest + 1, largest))[:bits].as_signed()
-
-
-def blended(m: Module, old: Value, change: Value, rate: Value) -> Value:
-    """old + rate × change, two cycles later. It lies between two words, so it cannot overflow."""
-    total = later(m, old) + rounded(later(m, change * rate), RATE_BITS)
-    return later(m, total[: len(old)].as_signed())
-
-
-def memory(m: Module, name: str, shape: Shape | int, depth: int) -> Memory:
-    m.submodules[name] = block = Memory(shape=shape, depth=depth, init=[])
-    return block
-
-
-def look_up(m: Module, name: str, table: np.ndarray, address: Value) -> Value:
-    """An entry of a table of unsigned constants, one cycle later."""
-    bits = max(1, int(table.max()).bit_length())
-    m.submodules[name] = block = Memory(shape=bits, depth=len(table), init=table.tolist())
-    return read(m, block, address)
-
-
-def read(m: Module, block: Memory, address: Value, enable: Value | int = 1) -> Value:
-    """A memory's word, one cycle later."""
-    port = block.read_port()
-    m.d.comb += [port.addr.eq(address), port.en.eq(enable)]
-    return port.data
-
-
-def write(m: Module, block: Memory, address: Value, data: Value, enable: Value) -> None:
-    port = block.write_port()
-    m.d.comb += [port.addr.eq(address), port.data.eq(data), port.en.eq(enable)]
 
 
 def halves(word: Value) -> tuple[Value, Value]:

@@ -1,4 +1,4 @@
-// The test bench of bench.py, for Verilator. It reads and writes whitespace-separated integers.
+// The host of bench.py, for Verilator. It reads and writes whitespace-separated integers.
 // In:  period, (withhold, refuse) x period, then for each exchange: limit, stalls, reset_at, length, beats.
 // Out: for each exchange: cycles, length, beats.
 #include <cstdint>

@@ -1,23 +1,20 @@
 """Cycle-accurate runs of the RTL, compared word for word with the model."""
 
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from touchline.core.errors import InputError, unknown
-from touchline.fpga.model.core import Model
 from touchline.fpga.model.design import Design
-from touchline.fpga.model.packets import TRAIN
-from touchline.fpga.verify.bench import Exchange, Outcome, run_amaranth, stall_pattern
+from touchline.fpga.model.packets import TRAIN, Device
+from touchline.fpga.model.pixel_core import model_of
+from touchline.fpga.verify.bench import Exchange, Outcome, run_amaranth, run_llvm, stall_pattern
 from touchline.fpga.verify.traffic import corner_cases
-from touchline.fpga.verify.verilator import Verilated
+from touchline.fpga.verify.verilator import run_verilator
 
-SIMULATORS = ("amaranth", "verilator")
+SIMULATORS = {"amaranth": run_amaranth, "llvm": run_llvm, "verilator": run_verilator}
 STALL_SHARE = 0.3  # of cycles, on each port
 
 
@@ -38,14 +35,12 @@ def compare(
     """Send the cases, one after another, to the RTL and to the model."""
     if simulator not in SIMULATORS:
         raise unknown("simulator", simulator, SIMULATORS)
-    with TemporaryDirectory() as folder:
-        run = Verilated(design, Path(folder)) if simulator == "verilator" else partial(run_amaranth, design)
-        outcomes = iter(run(list(chain(*cases.values())), stall_pattern(stall_share)))
-    model = Model(design)
+    outcomes = iter(SIMULATORS[simulator](design, list(chain(*cases.values())), stall_pattern(stall_share)))
+    model = model_of(design)
     return {name: _check(model, case, list(islice(outcomes, len(case)))) for name, case in cases.items()}
 
 
-def _check(model: Model, exchanges: list[Exchange], outcomes: list[Outcome]) -> Check:
+def _check(model: Device, exchanges: list[Exchange], outcomes: list[Outcome]) -> Check:
     words = mismatched = 0
     for exchange, outcome in zip(exchanges, outcomes, strict=True):
         expected, received = model(exchange.packet).ravel(), outcome.reply.ravel()
@@ -72,7 +67,10 @@ def verify(
         "frames with stalls": [Exchange(packet, stalls=True) for packet in chain(*frames[2:])],
     }
     corner = replace(design, size=corner_size)
-    checks = compare(design, footage, simulator) | compare(corner, corner_cases(corner), simulator)
+    if corner == design:
+        checks = compare(design, footage | corner_cases(design), simulator)
+    else:
+        checks = compare(design, footage, simulator) | compare(corner, corner_cases(corner), simulator)
     rows = [
         {"case": name, "size": design.size if name in footage else corner_size, "packets": len(check.cycles)}
         | {"cycles": sum(check.cycles), "words": check.words, "mismatched_words": check.mismatched_words}

@@ -6,11 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from touchline.fpga.board.driver import Driver
-from touchline.fpga.model.core import Model
 from touchline.fpga.model.design import Design
 from touchline.fpga.model.packets import KERNEL, RATE_POSITION, TRAIN, header, payload_length
+from touchline.fpga.model.pixel_core import model_of
+from touchline.fpga.model.pixel_design import PixelDesign
+from touchline.fpga.pixel_tracker import FpgaBlurKcf
 from touchline.fpga.tracker import FpgaKcf
 from touchline.fpga.verify.bench import Exchange
+from touchline.fpga.verify.pixel_traffic import pixel_cases
 
 LARGEST_FEATURE = 0.4  # of HOG's orientation channels
 
@@ -19,7 +22,7 @@ class Recorder:
     """The model as a device that keeps the packets it is sent."""
 
     def __init__(self, design: Design) -> None:
-        self.model = Model(design)
+        self.model = model_of(design)
         self.packets: list[np.ndarray] = []
 
     def __call__(self, packet: np.ndarray) -> np.ndarray:
@@ -31,7 +34,9 @@ class Recorder:
         return packets
 
 
-def tracked(tracker: FpgaKcf, frames: Iterable[np.ndarray], box: np.ndarray) -> list[list[np.ndarray]]:
+def tracked(
+    tracker: FpgaKcf | FpgaBlurKcf, frames: Iterable[np.ndarray], box: np.ndarray
+) -> list[list[np.ndarray]]:
     """The packets of each frame, as `tracker` would send them. The first frame only trains."""
     recorder = Recorder(tracker.design)
     tracker, frames = replace(tracker, arithmetic="fixed", device=recorder), iter(frames)
@@ -45,8 +50,10 @@ def tracked(tracker: FpgaKcf, frames: Iterable[np.ndarray], box: np.ndarray) -> 
 
 def corner_cases(design: Design, seed: int = 0) -> dict[str, list[Exchange]]:
     """Run them in order: each goes on from the model that the one before has left."""
-    cases = _random_features, _saturation, _wrong_lengths, _resets
     random = np.random.default_rng(seed)
+    if isinstance(design, PixelDesign):
+        return pixel_cases(design, random)
+    cases = _random_features, _saturation, _wrong_lengths, _resets
     names = "random features", "saturation", "wrong lengths", "resets"
     return {name: case(design, random) for name, case in zip(names, cases, strict=True)}
 

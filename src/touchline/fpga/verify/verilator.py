@@ -1,9 +1,10 @@
-"""The test bench on the exported Verilog, compiled by Verilator: for runs of many frames."""
+"""The test bench on the exported Verilog, compiled by Verilator."""
 
 import shutil
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -17,28 +18,24 @@ HARNESS = Path(__file__).with_name("harness.cpp")
 BUILD = "verilator --cc --exe --build --prefix Vcore -Wno-fatal -Wno-lint -O3 core.v harness.cpp"
 
 
-class Verilated:
-    """A core compiled in `folder`. Calling it is like `run_amaranth`: each call starts from power-up."""
-
-    def __init__(self, design: Design, folder: Path) -> None:
-        if not shutil.which("verilator"):
-            raise InputError("verilator is not on PATH; install it, or set the simulator to amaranth")
-        self.design, self.folder = design, folder
-        write_verilog(design, folder / "core.v")
+def run_verilator(design: Design, exchanges: Sequence[Exchange], stalls: np.ndarray) -> list[Outcome]:
+    if not shutil.which("verilator"):
+        raise InputError("verilator is not on PATH; install it, or set the simulator to llvm")
+    numbers = [len(stalls), *stalls.astype(int).ravel().tolist()]
+    for exchange in exchanges:
+        numbers += [cycle_limit(design, exchange), int(exchange.stalls), exchange.reset_at]
+        numbers += [len(exchange.packet), *exchange.packet.tolist()]
+    with TemporaryDirectory() as folder:
+        write_verilog(design, Path(folder) / "core.v")
         shutil.copy(HARNESS, folder)
-        self._run(BUILD.split())
+        _run(BUILD.split(), folder)
+        lines = _run(["obj_dir/Vcore"], folder, " ".join(map(str, numbers))).splitlines()
+    rows = (list(map(int, line.split())) for line in lines)
+    return [Outcome(as_reply(design, beats), cycles) for cycles, _, *beats in rows]
 
-    def __call__(self, exchanges: Sequence[Exchange], stalls: np.ndarray) -> list[Outcome]:
-        numbers = [len(stalls), *stalls.astype(int).ravel().tolist()]
-        for exchange in exchanges:
-            numbers += [cycle_limit(self.design, exchange), int(exchange.stalls), exchange.reset_at]
-            numbers += [len(exchange.packet), *exchange.packet.tolist()]
-        lines = self._run(["obj_dir/Vcore"], " ".join(map(str, numbers))).splitlines()
-        rows = (list(map(int, line.split())) for line in lines)
-        return [Outcome(as_reply(self.design, beats), cycles) for cycles, _, *beats in rows]
 
-    def _run(self, command: list[str], text: str = "") -> str:
-        result = subprocess.run(command, cwd=self.folder, input=text, capture_output=True, text=True)
-        if result.returncode:
-            raise RuntimeError(f"{command[0]} failed: {result.stderr[-2000:]}")
-        return result.stdout
+def _run(command: list[str], folder: str, text: str = "") -> str:
+    result = subprocess.run(command, cwd=folder, input=text, capture_output=True, text=True)
+    if result.returncode:
+        raise RuntimeError(f"{command[0]} failed: {result.stderr[-2000:]}")
+    return result.stdout

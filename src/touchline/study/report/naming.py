@@ -14,6 +14,7 @@ BUILT_IN = {
     "sa-kcf": "Sa-KCF",
     "blur-kcf": "Blur-KCF",
     "fpga-kcf": "FPGA-KCF",
+    "fpga-blur-kcf": "FPGA-Blur-KCF",
     "player-aware": "Player-aware",
     "nanotrack": "NanoTrack",
     "opencv-kcf": "OpenCV KCF",
