@@ -30,4 +30,6 @@ setup: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --editable '.[dev]'
 	@# The peer that scoring is timed and checked against, without the dependencies that its scorer does not import.
 	$(BIN)/python -m pip install --quiet --no-deps got10k==0.1.3 shapely==2.2.0 wget==3.2
+	@# The linkers beside which match_tracking reports. Their dependencies would overwrite our OpenCV.
+	$(BIN)/python -m pip install --quiet --no-deps trackers==2.6.1 supervision==0.34.4 pydeprecate==0.16.0
 	touch $@

@@ -384,6 +384,26 @@ claims:
     needs_real: true
     at_least: 1
 
+  match-lead:
+    goal: lead in HOTA over the best other linker
+    needs_real: true
+    at_least: 0.08
+    format: '+.3f'
+  match-team:
+    goal: share of players' rows with the right team
+    needs_real: true
+    at_least: 0.95
+    format: .3f
+  match-confidence:
+    goal: ROC area of confidence
+    needs_real: true
+    at_least: 0.8
+    format: .2f
+  match-frame-rate:
+    goal: frames/s of the slowest clip, with decoding
+    needs_real: true
+    at_least: 50
+    format: .0f
   soccer-auc:
     goal: AUC from a single box
     needs_real: true

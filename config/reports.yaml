@@ -341,6 +341,9 @@ reports:
         - opencv-nanotrack
         - opencv-vittrack
 
+  match_tracking:
+    parameters: {match_dataset: soccer}
+
   speed:
     sections: [speed]
     data: >-

@@ -168,7 +168,7 @@ def test_the_real_studies_plan_and_lint(tmp_path):
     project = Project.create(tmp_path / "real", study=None)
     assert "Congratulations" in project.run("snakemake", "--lint")
     targets = "scale_adaptation player_tracking local_tracker foul_clips foul_recognition blur_thresholds "
-    targets += "confidence_gating fpga_timing speed general_tracking soccer_tracking"
+    targets += "confidence_gating fpga_timing speed general_tracking soccer_tracking match_tracking"
     assert {f"notebook {target}" for target in targets.split()} | {"site"} <= project.pending()
     assert "track otb sa-kcf sre Skating2" in project.pending("--config", "study=full")
     assert "absent: no such folder" in project.refusal("-n", "--config", "study=subset", "data=absent")

@@ -136,6 +136,12 @@ def _roles(labels: BoxTable, sequence: str) -> np.ndarray:
     return np.select([np.isin(classes, distractors), classes == PEDESTRIAN], [DISTRACTOR, roles], UNUSED)
 
 
+def sides_of(folder: Path, ids: np.ndarray) -> dict[int, str]:
+    """The team of each of these ids that gameinfo.ini calls an outfield player."""
+    roles = zip(ids, _described(folder, ids), strict=True)
+    return {int(identity): words[-1] for identity, words in roles if words[:2] == ["player", "team"]}
+
+
 def _described(folder: Path, ids: np.ndarray) -> list[list[str]]:
     roles = read_ini(folder / "gameinfo.ini")
     return [roles.get(f"trackletid_{int(identity)}", "").split(";")[0].lower().split() for identity in ids]

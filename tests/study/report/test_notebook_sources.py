@@ -19,7 +19,7 @@ CLAIMS = yaml.safe_load((ROOT / "config/claims.yaml").read_text(encoding="utf-8"
 PARAMETERS = yaml.safe_load((ROOT / "config/parameters.yaml").read_text(encoding="utf-8"))["parameters"]
 # These go through Page too, but set no config key besides the report's own.
 OF_THE_REPORT = {"benchmarks", "paper_targets", "scale_clip", "crowd_clip", "strips", "occluded_clip"}
-OF_THE_REPORT |= {"hidden_frames", "moments", "rivals", "tuning_clips", "tuned_clips"}
+OF_THE_REPORT |= {"hidden_frames", "moments", "rivals", "tuning_clips", "tuned_clips", "match_dataset"}
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 

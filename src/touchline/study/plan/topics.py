@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from touchline.core.errors import InputError
+from touchline.core.errors import InputError, unknown
 from touchline.study.plan.config import value_at
 
 if TYPE_CHECKING:
@@ -69,6 +69,28 @@ class Team(Topic):
 
     def check(self, with_data: bool) -> None:
         self._require_benchmark(TEAM, "single")
+
+
+class Match(Topic):
+    def datasets(self) -> list[str]:
+        if not (name := self.study.config["reports"][self.report].get("parameters", {}).get("match_dataset")):
+            raise InputError(f"{self.report}: needs the parameter match_dataset")
+        if name not in self.study.tracking.datasets:
+            raise unknown(f"dataset of {self.report}", name, self.study.tracking.datasets)
+        return [name]
+
+    def _folder(self) -> str:
+        (name,) = self.datasets()
+        return f"{self.study.root(lambda study: study.tracking.first_clips(name))}/derived/match/{name}"
+
+    def files(self) -> dict[str, Any]:
+        return {"scores": f"{self._folder()}/scores.csv"}
+
+    def folders(self) -> list[str]:
+        return [f"{self._folder()}/boxes"]
+
+    def check(self, with_data: bool) -> None:
+        self.study.tracking.check_whole_clips(self.datasets()[0], self.report)
 
 
 class SpeedCases(Topic):
@@ -138,6 +160,7 @@ class FoulRecognition(Topic):
 TOPICS = {  # by notebook
     GATING: Gating,
     TEAM: Team,
+    "match_tracking": Match,
     "speed": SpeedCases,
     "fpga_timing": FpgaCores,
     "foul_clips": FoulClips,
