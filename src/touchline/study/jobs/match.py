@@ -24,7 +24,7 @@ from touchline.players.observe import Observation, detected, observe
 from touchline.players.people import ON_PITCH
 
 OURS = "touchline"
-# The class in the `trackers` package, and the best of a few settings, its defaults among them, on the subset's two clips.
+# The class in the `trackers` package, and the best of a few settings on the two clips of `subset`.
 PEERS: dict[str, tuple[str, dict[str, Any]]] = {
     "bytetrack": ("ByteTrackTracker", {}),
     "oc-sort": (
