@@ -113,7 +113,7 @@ def test_rows_become_exact_clips_and_every_cell_is_kept(tmp_path, capsys):
         ["", "", "no time", "", "", "", ""],
         ["0:59", "", "too late", "", "", "", ""],
         ["0:04.039", "", "", "", "", "", ""],
-        ["0:05", "", "again", "", "", "", ""],
+        ["0:05", "", "=again", "", "", "", ""],
     ]
     with table.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, delimiter=";").writerows(rows)
@@ -126,6 +126,7 @@ def test_rows_become_exact_clips_and_every_cell_is_kept(tmp_path, capsys):
     assert [action.label for action in actions] == [Label(3, 2), None, None]
     assert list(read_annotations(out / "annotations.json")["Actions"]["0"]["Columns"].values()) == rows[1]
     index = list(csv.reader((out / "clips.csv").read_text("utf-8-sig").splitlines()))
+    rows[-1][2] = "'=again"
     assert [row[:7] for row in index[1:]] == rows[1:]
     assert [row[7][:8] for row in index] == ["clip (2)", "action_0", "", "", "action_1", "action_2"]
     told = capsys.readouterr().err

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from touchline.core.cells import guarded
 from touchline.core.columns import plain_names
 from touchline.core.errors import InputError
 from touchline.core.files import write_json
@@ -73,6 +74,7 @@ def _labels(foul: ListedFoul) -> dict[str, str]:
 def _write_index(path: Path, fouls: Sequence[ListedFoul], clips: Sequence[str]) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel knows UTF-8 by that mark.
         table = csv.writer(file)
-        table.writerow(distinct([*fouls[0].cells, "clip", "cut at (s)"]))
+        table.writerow(map(guarded, distinct([*fouls[0].cells, "clip", "cut at (s)"])))
         for foul, clip in zip(fouls, clips, strict=True):
-            table.writerow([*foul.cells.values(), clip, round(foul.seconds or 0, 3) if clip else ""])
+            cells = map(guarded, foul.cells.values())
+            table.writerow([*cells, clip, round(foul.seconds or 0, 3) if clip else ""])
