@@ -14,8 +14,8 @@ rule fetch_stills:
     input:
         DATA_IS_THERE,
     output:
-        folder=directory(detector.FETCHED + "/{name}"),
-        record=detector.FETCHED + "/{name}.made",
+        folder=directory(f"{detector.FETCHED}/{{name}}"),
+        record=f"{detector.FETCHED}/{{name}}.made",
     params:
         table=lambda w: STUDY.config["detector"]["downloads"],
     wildcard_constraints:
