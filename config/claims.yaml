@@ -388,7 +388,7 @@ claims:
     goal: lead in HOTA over the best other linker
     needs_real: true
     at_least: 0.08
-    format: '+.3f'
+    format: +.3f
   match-team:
     goal: share of players' rows with the right team
     needs_real: true

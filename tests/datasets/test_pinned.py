@@ -88,7 +88,7 @@ def test_a_server_without_ranges_is_refused(server, tmp_path):
 def test_a_page_in_place_of_boxes_is_not_kept(server, tmp_path, suffix):
     server.files[f"/host.invalid/Boy.{suffix}"] = b"<html>Sign in to use this network</html>" * 9
     source = {"url": f"https://host.invalid/{{}}.{suffix}", "to": "{}.txt", "content": "numbers"}
-    with pytest.raises(InputError, match=rf"Boy\.{suffix}: .*run again"):
+    with pytest.raises(InputError, match=rf"Boy\.{suffix}: .*put a copy in a folder"):
         fetch_pinned(folder=tmp_path / "boxes", sources=[source | {"files": {"Boy": "0" * 64}}])
     assert not list(tmp_path.rglob("Boy*"))
 

@@ -30,7 +30,7 @@ def test_every_command_is_given_memory_and_time_or_stays_on_the_submitting_host(
 
 
 def test_downloads_stay_on_the_submitting_host():
-    assert {"fetch"} == LOCAL
+    assert {"fetch", "fetch_stills"} == LOCAL
 
 
 def test_timing_jobs_reserve_a_node_and_not_every_core():
@@ -46,7 +46,7 @@ def test_the_default_profile_overrides_nothing():
 @pytest.mark.parametrize("name", sorted(COMMANDS))
 def test_a_rule_s_code_digest_is_of_the_function_that_it_runs(name):
     (job,) = re.findall(r"touchline.study.jobs (\w+:\w+) --log {log:q} --record {output:q}", BODIES[name])
-    assert name == "fetch" or (re.search(rf'code=.*\("{job}"', BODIES[name]) and "STARTED," in BODIES[name])
+    assert name in LOCAL or (re.search(rf'code=.*\("{job}"', BODIES[name]) and "STARTED," in BODIES[name])
     assert (ROOT / "workflow/rules" / f"{job.partition(':')[0]}.smk").read_text().count(job)
 
 

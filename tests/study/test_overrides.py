@@ -125,7 +125,8 @@ def test_a_parameter_names_its_folder_and_needs_only_the_results_that_it_changes
 
 
 def test_a_changed_tracker_that_equals_a_standard_one_takes_its_runs():
-    folders = plan(stable_iou=0.85).tracking.folders("crossings", "player-aware-no-additions")
+    study = plan(trackers={"player-aware-vote": {"settings": {"judge": None, "stable_iou": 0.85}}})
+    folders = study.tracking.folders("crossings", "player-aware-vote")
     assert folders["runs"] == "results/demo/runs/crossings/player-aware-strict"
 
 

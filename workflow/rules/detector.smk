@@ -40,7 +40,7 @@ rule train_detector:
     params:
         stills=lambda w: detector.stills(study(w)),
         settings=lambda w: study(w).config["detector"]["training"],
-        identity=lambda w: detector.identity(study(w)),
+        code=lambda w: detector.identity(study(w), code("detector:train")),
         revision=lambda w: revision(rules.train_detector.output, w),
     log:
         "{results}/logs/train_detector.log",
@@ -51,7 +51,7 @@ rule train_detector:
     shell:
         "python -m touchline.study.jobs detector:train --log {log:q} --record {output:q}"
         " --stills {params.stills:q} --settings {params.settings:q}"
-        " --checkpoint .cache/detector/{params.identity}.pt --weights {output.weights:q}"
+        " --checkpoint .cache/detector/{params.code}.pt --weights {output.weights:q}"
 
 
 rule score_detector:

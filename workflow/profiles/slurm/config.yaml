@@ -14,6 +14,7 @@ set-threads:
   time_trackers: 1
   fpga_profile: 1
   time_team: 2
+  follow_match: 2
   time_protocols: 1
   time_case: 8  # fine-tuning on a GPU decodes on all that it is given
 
@@ -31,6 +32,9 @@ set-resources:
 
   gate_trace: {mem_mb: 4000, runtime: 60}
   time_team: {mem_mb: 8000, runtime: 60, slurm_extra: "'--exclusive'"}
+  follow_match: {mem_mb: 8000, runtime: 240, slurm_extra: "'--exclusive'"}
+  train_detector: {mem_mb: 12000, runtime: 120}
+  score_detector: {mem_mb: 4000, runtime: 30}
 
   fpga_simulate: {mem_mb: 4000, runtime: 240}
   fpga_synthesise: {mem_mb: 8000, runtime: 60}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from touchline.study.digests import digest
 from touchline.study.plan.config import Config
-from touchline.study.plan.identity import code, data
+from touchline.study.plan.identity import data
 from touchline.study.plan.study import Study
 
 FETCHED = "data/stills"  # for every study
@@ -23,8 +23,8 @@ def stills(study: Study) -> dict[str, Config]:
     return found
 
 
-def identity(study: Study) -> str:
+def identity(study: Study, code: str) -> str:
     """Of all that shapes the weights, so it names the checkpoint too. Checksums stand for stills yet to be fetched."""
     config = study.config["detector"]
     own = [folder for folder in stills(study) if not folder.startswith(f"{FETCHED}/")]
-    return digest(code("detector:train"), config, data(config["downloads"], *own))[:16]
+    return digest(code, config, data(config["downloads"], *own))[:16]
