@@ -5,12 +5,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
-from pathlib import Path
 
 from touchline.core.errors import note
 from touchline.core.gpu import DEVICE, cards
+from touchline.study.names import LOCKS
 
-LOCKS = Path(".cache/locks")
 POLL = 1.0  # s between looks at a card that is taken
 
 

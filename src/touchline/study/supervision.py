@@ -14,7 +14,7 @@ from filelock import FileLock
 from touchline.benchmark.protocols import Start
 from touchline.core.errors import InputError
 from touchline.core.files import read_json
-from touchline.study.cards import LOCKS
+from touchline.study.names import LOCKS
 from touchline.trackers.base import Group
 from touchline.trackers.registry import create_group, import_path, load
 
