@@ -147,7 +147,7 @@ def test_decoding_again_for_each_run_gives_the_runner_s_boxes(tmp_path):
 
 def test_the_api_and_the_command_score_alike(tmp_path):
     api, command, *_ = scoring.boxes(tmp_path, 2)
-    assert f"{np.mean([row['auc'] for row in api.call()]):.3f}" in command.call()
+    assert f"{api.call()['auc']:.3f}" in command.call()
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs the ffmpeg program")
