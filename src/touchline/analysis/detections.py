@@ -38,10 +38,11 @@ def read_detections(path: Path, source: Frames, first: int = 0, stop: int | None
         raise InputError(
             f"{path}: has no frames; give rows of frame,id,x,y,w,h,score as in MOT's det.txt, or name a column frame"
         )
-    ignored = given.ignored() & ~given.ignored().all()  # a column of zeros is one without scores
-    rows = np.flatnonzero(has_area(given.boxes) & ~ignored)
+    marked, is_box = given.ignored(), has_area(given.boxes)
+    ignored = marked & ~marked.all()  # a column of zeros is one without scores
+    rows = np.flatnonzero(is_box & ~ignored)
     unused = {
-        "rows without a box": (~has_area(given.boxes)).sum(),
+        "rows without a box": (~is_box).sum(),
         "rows marked to be ignored": ignored.sum(),
     }
     if not len(rows):

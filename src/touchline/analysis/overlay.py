@@ -69,10 +69,8 @@ def colour_of(identity: int) -> Colour:
     return COLOURS[(identity - 1) % len(COLOURS)]
 
 
-def draw_box(
-    image: np.ndarray, identity: int, box: Box, name: str = "", colour: Colour | None = None
-) -> None:
-    (x, y, w, h), colour = box, colour or colour_of(identity)
+def draw_box(image: np.ndarray, identity: int, box: Box, name: str, colour: Colour) -> None:
+    x, y, w, h = box
     corners = (round(x), round(y)), (round(x + w) - 1, round(y + h) - 1)
     cv2.rectangle(image, *corners, colour, line_width(image))
     draw_label(image, f"{identity} {_legible(name)}".strip(), box[:2], colour)

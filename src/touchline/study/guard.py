@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from touchline.core.errors import InputError
+from touchline.study.names import LOCKS
 from touchline.study.records import (
     committed,
     edits,
@@ -48,7 +49,7 @@ def start_mark(renew: bool) -> str:
 @cache
 def lock(study: str) -> FileLock:
     """Snakemake's own lock outlives a killed run and blocks the next; the system releases this one."""
-    held = FileLock(f".cache/locks/study-{study}")
+    held = FileLock(LOCKS / f"study-{study}")
     try:
         held.acquire(blocking=False)
     except Timeout:
