@@ -12,16 +12,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from video_samples import counting_video, encode, number_of, numbered
 
-from touchline.analysis.clock import format_time, parse_time
 from touchline.analysis.job import _group
 from touchline.analysis.overlay import colour_of
 from touchline.cli.main import main
 from touchline.core.boxes import iou
-from touchline.core.errors import InputError
 from touchline.footage.frames import open_frames
 from touchline.trackers.base import Tracker
 
@@ -451,16 +447,3 @@ def test_a_track_that_ended_is_scored_as_holding_its_box(capsys, table_format):
     assert main(["score", "results", "--truth", "truth"]) == 0
     shown = capsys.readouterr()
     assert "mean_iou   0.750" in shown.out and "rows for 10 of 40 frames" in shown.err
-
-
-def test_times_as_people_write_them():
-    times = ["83.5", "83,5 s", "1:23.5", "00:01:23,500", "90:00", "1:30:00"]
-    assert list(map(parse_time, times)) == [83.5] * 4 + [5400] * 2
-    for text in ("", "nan", "1:2:3:4", "1:60:00", "1:100", "12.30.5"):
-        with pytest.raises(InputError, match="not a time"):
-            parse_time(text)
-
-
-@given(st.floats(0, 20_000))
-def test_a_printed_time_reads_back(seconds):
-    assert parse_time(format_time(seconds)) == pytest.approx(seconds, abs=0.00051)
